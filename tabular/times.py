@@ -1,0 +1,60 @@
+"""Times as people and platforms write them. A time with no zone is UTC."""
+
+import re
+from datetime import UTC, datetime
+
+from tabular.errors import TableError, quoted
+
+_EPOCH = re.compile(r"(\d{9,10}(?:\.\d+)?)|(\d{12,13})")
+_YEAR_FIRST = re.compile(r"\d{4}\D")
+_DOTTED = re.compile(r"\d{1,2}\.\d{1,2}\.\d{2}")
+# MTurk writes Pacific time. Most other abbreviations stand for several zones.
+_ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "PST": -8, "PDT": -7, "EST": -5, "EDT": -4, "CET": 1, "CEST": 2}
+
+
+def parse_time(text: str) -> datetime:
+    try:
+        if epoch := _EPOCH.fullmatch(text):
+            return datetime.fromtimestamp(float(epoch[1]) if epoch[1] else int(epoch[2]) / 1000, UTC)
+        try:
+            moment = datetime.fromisoformat(text)
+        except ValueError:
+            moment = _spelled_out(text)
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except TableError:
+        raise
+    except (ValueError, ArithmeticError):
+        raise TableError(
+            f"{quoted(text)} is not a date and time. Write it like 2026-03-14 09:30:00."
+        ) from None
+
+
+def _spelled_out(text: str) -> datetime:
+    from dateutil.parser import parse
+
+    if len(text) > 100:
+        raise ValueError(text)
+    # In "GMT+2" people mean two hours ahead; dateutil would read it the POSIX way, as two behind.
+    spelled = re.sub(r"(?:GMT|UTC)\s*(?=[+-]\d)", "", text)
+
+    def read(day_first: bool, year: int) -> datetime:
+        missing = datetime(year, year - 2000, year - 2000)  # noqa: DTZ001
+        return parse(spelled, default=missing, dayfirst=day_first, tzinfos=_zone)
+
+    day_first = bool(_DOTTED.match(text))
+    moment = read(day_first, 2001)
+    if moment != read(day_first, 2003):
+        raise ValueError("the year, month or day is missing")
+    if not day_first and not _YEAR_FIRST.match(text) and (other := read(True, 2001)) != moment:
+        raise TableError(
+            f"{quoted(text)} could be {moment:%Y-%m-%d} or {other:%Y-%m-%d}. Write dates with the year first."
+        )
+    return moment
+
+
+def _zone(name: str | None, offset: int | None) -> int:
+    if offset is not None or name is None:
+        return offset or 0
+    if name not in _ZONE_HOURS:
+        raise TableError(f"The time zone {name} is not clear. Write its offset, like +05:30.")
+    return _ZONE_HOURS[name] * 3600
