@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import compress, count, islice
 from operator import itemgetter
 
 from tabular.table import Table
@@ -56,3 +56,10 @@ def merged(values: list[str], codes: "array[int]") -> Column:
     if len(distinct) == len(values):
         return Column(values, codes)
     return Column(list(distinct), array("i", map(recoded.__getitem__, codes)))
+
+
+def selected(column: Column, keep: bytes) -> Column:
+    """The rows marked in `keep`, and only the values that they use."""
+    used: defaultdict[int, int] = defaultdict(count().__next__)
+    codes = array("i", map(used.__getitem__, compress(column.codes, keep)))
+    return Column([column.values[code] for code in used], codes)

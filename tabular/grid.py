@@ -28,11 +28,11 @@ class Grid(Table):
         """Every row of the file, from its first."""
 
     def _take_header(self, sample: Sequence[Row], position: int | None) -> None:
-        """With no position the file has no header, and its columns are numbered from 0."""
+        """With no position the file has no header, and its columns are numbered from 1."""
         if not sample:
             raise self.error("The file is empty. Check that it was saved or exported in full.")
         if position is None:
-            self.columns = [str(number) for number in range(max(len(cells) for _, cells in sample))]
+            self.columns = [str(number + 1) for number in range(max(len(cells) for _, cells in sample))]
         else:
             self._header_line, self._header = sample[position]
             self.columns = list(map(self.clean, self._header))
