@@ -1,0 +1,58 @@
+"""Questions as HTML. Templates draw what can be remembered; the item's own words are put in here."""
+
+from collections.abc import Callable
+from html import escape
+from string import ascii_uppercase
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from projects.questions.base import Question, View
+from projects.questions.bws import BestWorst
+from projects.questions.markup import phrase
+from projects.questions.pairwise import Pairwise
+from projects.questions.shown import words_of
+from projects.questions.values import ItemLike
+
+# Draws one thing under comparison, given the item's field that it came from and its content.
+Show = Callable[[str, str], str]
+_TEXT_SLOT = "<!--text-->"
+
+
+def as_text(key: str, content: str) -> str:
+    return f'<div class="item-text" dir="auto">{escape(content)}</div>'
+
+
+def draw(question: Question, view: View, logic: str, error: str | None, mark_optional: bool) -> SafeString:
+    context = {
+        "q": question,
+        "id": question.html_id,
+        "field": question.field(),
+        "logic": logic,
+        "error": error,
+        "optional": mark_optional and not question.required,
+    }
+    return SafeString(render_to_string(question.template, context | question.context(view)))
+
+
+def with_text(html: str, text: str) -> SafeString:
+    # HTML parsers turn a bare CR into LF and drop a NUL, which would shift every later offset.
+    exact = escape(text).replace("\r", "&#13;").replace("\0", "\ufffd")
+    return SafeString(html.replace(_TEXT_SLOT, exact, 1))
+
+
+def exhibit(
+    question: Pairwise | BestWorst, item: ItemLike | None, order: tuple[str, ...] | None, show: Show
+) -> SafeString:
+    """The things that a question compares, in the order that this person sees."""
+    if isinstance(question, BestWorst):
+        members = question.members(item)
+        shown = zip(ascii_uppercase, order or members, strict=False)
+        cards = [(letter, show(question.items_key, members[name])) for letter, name in shown]
+    else:
+        keys = question.fields or (question.items_key,) * 2
+        sides = [show(key, words_of(side)[1]) for key, side in zip(keys, question.sides(item), strict=False)]
+        names = map(phrase, question.side_names)
+        cards = list(zip(names, sides[::-1] if question.is_swapped(order) else sides, strict=False))
+    entries = "".join(f'<li><b class="exhibit-name">{name}</b>{body}</li>' for name, body in cards)
+    return SafeString(f'<ol class="exhibit exhibit-{question.annotation_type}">{entries}</ol>' if cards else "")

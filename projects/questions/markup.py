@@ -1,0 +1,69 @@
+"""Researchers' words as HTML. Whatever is not an allowed tag stays text."""
+
+import html
+import re
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+import nh3
+from django.utils.safestring import SafeString
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+TAGS = frozenset(
+    "a abbr b bdi blockquote br caption center cite code dd del details div dl dt em font h1 h2 h3 h4 h5 h6 "  # noqa: SIM905
+    "hr i ins kbd li mark ol p pre q s small span strong sub summary sup table tbody td tfoot th thead tr u ul".split()
+)
+_ATTRIBUTES = {
+    "*": {"dir", "lang", "title"},
+    "a": {"href"},
+    "ol": {"start"},
+    "td": {"colspan", "rowspan"},
+    "th": {"colspan", "rowspan", "scope"},
+}
+_STRAY_BRACKET = re.compile(rf"<(?!/?(?:{'|'.join(sorted(TAGS))})(?:\s[^<>]*)?/?>)", re.IGNORECASE)
+_CLEANER = nh3.Cleaner(
+    tags=set(TAGS),
+    attributes=_ATTRIBUTES,
+    clean_content_tags={"script", "style", "title"},
+    url_schemes={"http", "https", "mailto"},
+    set_tag_attribute_values={"a": {"target": "_blank"}},
+)
+
+
+def sanitised(source: str) -> SafeString:
+    """HTML without scripts, styles, forms, or anything that loads from elsewhere."""
+    return SafeString(_CLEANER.clean(source))
+
+
+@lru_cache(maxsize=4096)
+def phrase(source: str) -> SafeString:
+    """A question or a label: simple tags such as <b> work, and `a<b` or `<unk>` stay as typed."""
+    return sanitised(_STRAY_BRACKET.sub("&lt;", source))
+
+
+def plain(source: str) -> str:
+    """A phrase without its tags."""
+    if "<" not in source:
+        return source
+    return " ".join(html.unescape(nh3.clean(phrase(source), tags=set())).split())
+
+
+def markdown(source: str, *, allow_html: bool = False) -> SafeString:
+    return sanitised(_parser(allow_html).render(source))
+
+
+@lru_cache(maxsize=256)
+def document(source: str) -> SafeString:
+    """Instructions or a consent text, written in Markdown or in HTML."""
+    # Markdown would read the indented lines of an HTML file as code.
+    return sanitised(source) if source.lstrip().startswith("<") else markdown(source, allow_html=True)
+
+
+@cache
+def _parser(allow_html: bool) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    options = {"html": allow_html}
+    return MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("image")

@@ -1,0 +1,33 @@
+"""Parts of an item that a question shows itself. They stay text, whatever they hold."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from django.utils.html import escape
+from django.utils.safestring import SafeString
+
+from projects.questions.labels import Label
+
+_NAME_KEYS = ("id", "source_id", "name", "system", "model")
+_TEXT_KEYS = ("text", "content", "response", "output", "label", "title")
+
+
+class Verbatim(Label):
+    @classmethod
+    def of(cls, name: str, text: str) -> Self:
+        return cls.model_construct(name=name, text=text)
+
+    @property
+    def shown(self) -> SafeString:
+        return escape(self.text)
+
+
+def words_of(entry: Any) -> tuple[str, str]:
+    """The name and the text of one entry of an item's list. A bare text is its own name."""
+    if not isinstance(entry, Mapping):
+        return str(entry), str(entry)
+    name = next((str(entry[key]) for key in _NAME_KEYS if key in entry), "")
+    text = next((str(entry[key]) for key in _TEXT_KEYS if key in entry), None)
+    if text is None:
+        text = "\n".join(f"{key}: {value}" for key, value in entry.items() if key not in _NAME_KEYS) or name
+    return name or text, text
