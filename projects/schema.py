@@ -104,12 +104,13 @@ class Section(BaseModel):
         coerce_numbers_to_str=True,
         allow_inf_nan=False,
         str_strip_whitespace=True,
+        serialize_by_alias=True,
     )
     passed_over: ClassVar[frozenset[str]] = frozenset()
 
     @classmethod
     def reshape(cls, data: Any, reader: Reader | None) -> Any:
-        """Override to turn shorthands and other spellings into this block's keys. A dict is yours to change."""
+        """Override to turn other spellings into this block's keys. A dict is yours to change."""
         return data
 
     @model_validator(mode="before")
@@ -123,7 +124,10 @@ class Section(BaseModel):
         if reader is not None:
             for key, value in data.items():
                 if key not in known and key not in cls.passed_over and (is_on(value) or value == "0"):
-                    reader.notice(key, f"{key!r} is not applied.{suggestion(key, known)}")
+                    reader.notice(
+                        key if hasattr(key, "place") else data,
+                        f"{str(key)!r} is not applied.{suggestion(key, known)}",
+                    )
         return placed({key: v for key, v in data.items() if v is not None or key in nullable}, data)
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:

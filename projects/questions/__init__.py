@@ -17,6 +17,22 @@ from projects.questions.values import (
 )
 
 __all__ = [
-    "TYPES", "WHOLE_FORM", "Answer", "AnswerError", "AnyQuestion", "Cell", "Cleaned", "Form", "ItemLike",
-    "Kind", "Label", "Measure", "Observation", "PlainItem", "Question", "Value", "check_questions", "make_question",
+    "TYPES",
+    "WHOLE_FORM",
+    "Answer",
+    "AnswerError",
+    "AnyQuestion",
+    "Cell",
+    "Cleaned",
+    "Form",
+    "ItemLike",
+    "Kind",
+    "Label",
+    "Measure",
+    "Observation",
+    "PlainItem",
+    "Question",
+    "Value",
+    "check_questions",
+    "make_question",
 ]

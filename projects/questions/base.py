@@ -8,13 +8,13 @@ from random import Random
 from typing import Any, ClassVar, TypeVar
 
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext
-from pydantic import AliasChoices, Field
+from pydantic import AliasChoices, Field, SerializerFunctionWrapHandler, model_serializer
 
 from projects.questions.labels import Label, shortcuts
 from projects.questions.logic import DisplayLogic
 from projects.questions.markup import phrase, plain
 from projects.questions.values import AnswerError, Cell, ItemLike, Kind, Measure, Observation, Value
+from projects.questions.wording import gettext
 from projects.schema import Reader, Section, is_on
 
 Posted = Mapping[str, Sequence[str]]
@@ -65,9 +65,12 @@ class Question(Section):
     description: str = Field(description="The question as annotators read it. Simple HTML is allowed.")
     tooltip: str = Field("", description="Help shown under the question.")
     label_requirement: Requirement = Field(
-        default_factory=Requirement, description="Whether an answer is needed. `required: true` is short for it."
+        default_factory=Requirement,
+        description="Whether an answer is needed. `required: true` is short for it.",
     )
-    display_logic: DisplayLogic | None = Field(None, description="Asks the question only after certain answers.")
+    display_logic: DisplayLogic | None = Field(
+        None, description="Asks the question only after certain answers."
+    )
 
     @classmethod
     def reshape(cls, data: Any, reader: Reader | None) -> Any:
@@ -78,6 +81,11 @@ class Question(Section):
             if reader is not None and data.get("tooltip_file"):
                 data["tooltip"] = reader.text_of(data.pop("tooltip_file"))
         return data
+
+    @model_serializer(mode="wrap")
+    def _with_its_type(self, serialize: SerializerFunctionWrapHandler) -> Any:
+        """The type is each class's default, and must survive `exclude_defaults`."""
+        return {"annotation_type": self.annotation_type, **serialize(self)}
 
     @cached_property
     def required(self) -> bool:
@@ -153,7 +161,9 @@ class Question(Section):
         yield Observation(self.name, value)
 
     def measure(self, kind: Kind, part: str = "", **details: Any) -> Measure:
-        key, title = (f"{self.name}.{part}", f"{self.title} — {plain(part)}") if part else (self.name, self.title)
+        key, title = (
+            (f"{self.name}.{part}", f"{self.title} — {plain(part)}") if part else (self.name, self.title)
+        )
         return Measure(key, self.name, title, kind, **details)
 
     # Pages

@@ -2,7 +2,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from string import ascii_uppercase
 from typing import Any, Literal
 
-from django.utils.translation import gettext
 from pydantic import Field
 
 from projects.questions.base import Posted, Question, Seed, View, randomise_field
@@ -19,13 +18,14 @@ from projects.questions.values import (
     list_of,
     structured,
 )
+from projects.questions.wording import gettext
 
 MEMBERS = "bws_items"
 ENDS = ("best", "worst")
 
 
 class BestWorst(Question):
-    """The best and the worst of a few things. Aril makes balanced tuples from the items, unless each lists its own."""
+    """The best and worst of a tuple. Aril makes balanced tuples from the items, unless each lists its own."""
 
     template = "questions/bws.html"
 
@@ -59,7 +59,9 @@ class BestWorst(Question):
             known = dict(zip(ascii_uppercase, members, strict=False)) | {name: name for name in members}
             for end, given in value.items():
                 if given not in known:
-                    raise AnswerError(gettext("“%(value)s” is not one of the options.") % {"value": given[:80]})
+                    raise AnswerError(
+                        gettext("“%(value)s” is not one of the options.") % {"value": given[:80]}
+                    )
                 value[end] = known[given]
         if value["best"] == value["worst"]:
             raise AnswerError(gettext("The best and the worst must be different."))

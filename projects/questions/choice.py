@@ -40,7 +40,9 @@ class Choice(Question):
     @model_validator(mode="after")
     def _has_options(self) -> Self:
         if not self.options:
-            raise Mistake("There is nothing to choose from. Add options, as in `labels: [Yes, No]`.", "labels")
+            raise Mistake(
+                "There is nothing to choose from. Add options, as in `labels: [Yes, No]`.", "labels"
+            )
         return self
 
     @property

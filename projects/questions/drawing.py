@@ -1,6 +1,6 @@
 """Questions as HTML. Templates draw what can be remembered; the item's own words are put in here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from html import escape
 from string import ascii_uppercase
 
@@ -48,11 +48,13 @@ def exhibit(
     if isinstance(question, BestWorst):
         members = question.members(item)
         shown = zip(ascii_uppercase, order or members, strict=False)
-        cards = [(letter, show(question.items_key, members[name])) for letter, name in shown]
-    else:
-        keys = question.fields or (question.items_key,) * 2
-        sides = [show(key, words_of(side)[1]) for key, side in zip(keys, question.sides(item), strict=False)]
-        names = map(phrase, question.side_names)
-        cards = list(zip(names, sides[::-1] if question.is_swapped(order) else sides, strict=False))
-    entries = "".join(f'<li><b class="exhibit-name">{name}</b>{body}</li>' for name, body in cards)
-    return SafeString(f'<ol class="exhibit exhibit-{question.annotation_type}">{entries}</ol>' if cards else "")
+        return cards(((letter, show(question.items_key, members[name])) for letter, name in shown), "bws")
+    keys = question.fields or (question.items_key,) * 2
+    sides = [show(key, words_of(side)[1]) for key, side in zip(keys, question.sides(item), strict=False)]
+    names = map(phrase, question.side_names)
+    return cards(zip(names, sides[::-1] if question.is_swapped(order) else sides, strict=False), "pairwise")
+
+
+def cards(named: Iterable[tuple[str, str]], kind: str) -> SafeString:
+    entries = "".join(f'<li><b class="exhibit-name">{name}</b>{body}</li>' for name, body in named)
+    return SafeString(f'<ol class="exhibit exhibit-{kind}">{entries}</ol>' if entries else "")

@@ -17,7 +17,16 @@ from projects.questions.pure_display import PureDisplay
 from projects.questions.registry import in_dependency_order, with_companions
 from projects.questions.span import Span
 from projects.questions.text import Remark, Text
-from projects.questions.values import Answer, AnswerError, Cell, ItemLike, Measure, Observation, Value, is_blank
+from projects.questions.values import (
+    Answer,
+    AnswerError,
+    Cell,
+    ItemLike,
+    Measure,
+    Observation,
+    Value,
+    is_blank,
+)
 from projects.schema import listing
 
 # The key of an error that belongs to no one question.
@@ -54,7 +63,7 @@ class Form:
         earlier: Mapping[str, Value] | None = None,
         show: Show = as_text,
     ) -> SafeString:
-        """The questions, filled in from stored `values` or from `posted` data. `earlier` holds other pages' answers."""
+        """Filled in from stored `values` or from `posted` data. `earlier` holds other pages' answers."""
         entered = _lists(posted) if posted is not None else self.to_post(values, item) if values else {}
         errors, language, parts = errors or {}, get_language(), []
         if WHOLE_FORM in errors:
@@ -69,7 +78,9 @@ class Form:
                 exhibited.add(question.item_fields)
                 parts.append(exhibit(question, item, order, show))
             if entered or errors or (question.needs_item and not isinstance(question, Pairwise)):
-                html = draw(question, View(item, entered, order), logic, errors.get(question.name), self._mixed)
+                html = draw(
+                    question, View(item, entered, order), logic, errors.get(question.name), self._mixed
+                )
             else:
                 html = self._blank(question.name, order, logic, language)
             parts.append(with_text(html, question.text_of(item)) if isinstance(question, Span) else html)
@@ -84,11 +95,13 @@ class Form:
         return any(question.required for question in self.questions)
 
     def _logic(self, question: Question, earlier: Mapping[str, Value]) -> str | None:
-        """The conditions left for the browser, as JSON, or None if other pages' answers rule the question out."""
+        """The conditions left for the browser, as JSON, or None if other pages rule the question out."""
         if (logic := question.display_logic) is None:
             return ""
         here = tuple(each for each in logic.show_when if each.question in self.by_name)
-        settled = [c.holds(earlier.get(c.question)) for c in logic.show_when if c.question not in self.by_name]
+        settled = [
+            c.holds(earlier.get(c.question)) for c in logic.show_when if c.question not in self.by_name
+        ]
         if logic.logic == "all" and not all(settled):
             return None
         if logic.logic == "any" and (any(settled) or not here):
@@ -101,7 +114,11 @@ class Form:
         return {name: list(order) for name, order in orders if order is not None}
 
     def clean(
-        self, data: Mapping[str, Any], item: ItemLike | None = None, *, earlier: Mapping[str, Value] | None = None
+        self,
+        data: Mapping[str, Any],
+        item: ItemLike | None = None,
+        *,
+        earlier: Mapping[str, Value] | None = None,
     ) -> Cleaned:
         """The answers in posted data, and an error for each question that needs another look."""
         posted, values, errors = _lists(data), Answer(), dict[str, str]()
@@ -130,7 +147,9 @@ class Form:
             return None
         value = values.get(question.name)
         if is_blank(value):
-            written_in = f"{question.name}.free_response" in values and not question.label_requirement.required_label
+            written_in = (
+                f"{question.name}.free_response" in values and not question.label_requirement.required_label
+            )
             if written_in or (isinstance(question, Span) and question.declares_nothing(posted)):
                 return None
             return gettext("Answer this question.")
@@ -185,7 +204,10 @@ class Form:
 def _lists(data: Mapping[str, Any]) -> Posted:
     if isinstance(data, MultiValueDict):
         return dict(data.lists())
-    return {key: [str(v) for v in (given if isinstance(given, list | tuple) else [given])] for key, given in data.items()}
+    return {
+        key: [str(v) for v in (given if isinstance(given, list | tuple) else [given])]
+        for key, given in data.items()
+    }
 
 
 def _is_untouched(asked: Sequence[Question], values: Answer) -> bool:

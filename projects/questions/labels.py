@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext
 from pydantic import AfterValidator, AliasChoices, Field, SerializerFunctionWrapHandler, model_serializer
 
 from projects.questions.markup import phrase
 from projects.questions.values import AnswerError, as_number
+from projects.questions.wording import gettext
 from projects.schema import Mistake, Reader, Section, placed, repeated
 
 MAX_LABELS = 2000

@@ -2,14 +2,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from django.utils.translation import gettext, gettext_noop
-from pydantic import AliasChoices, Field, model_validator
+from pydantic import Field, model_validator
 
-from projects.questions.base import Question, View
+from projects.questions.base import View
 from projects.questions.labels import Label, Labels, find_label, names_of
 from projects.questions.markup import phrase, plain
-from projects.questions.scales import numbered, ordinal
+from projects.questions.scales import Reversible, numbered, ordinal
 from projects.questions.values import ItemLike, Measure, Observation, Value
+from projects.questions.wording import gettext, gettext_noop
 from projects.schema import Mistake, Reader
 
 # The absolute category rating scale of ITU-T P.800.
@@ -29,26 +29,25 @@ def bad_text(data: Any) -> Any:
     return data
 
 
-class Likert(Question):
+class Likert(Reversible):
     """A rating scale, labelled at its ends or on every point."""
 
     template = "questions/likert.html"
 
     annotation_type: Literal["likert"] = "likert"
-    size: int | None = Field(None, ge=2, le=21, description="The number of points, stored as 1, 2, 3 and so on.")
+    size: int | None = Field(
+        None, ge=2, le=21, description="The number of points, stored as 1, 2, 3 and so on."
+    )
     min_label: str = Field("", description="The words at the low end.")
     max_label: str = Field("", description="The words at the high end.")
     labels: Labels = Field((), description="A label for every point, lowest first, instead of `size`.")
     preset: Literal["mos"] | None = Field(
         None, description="`mos` is the five-point opinion scale for audio, from 1 Bad to 5 Excellent."
     )
-    reverse: bool = Field(
-        False,
-        validation_alias=AliasChoices("reverse", "reverse_scored", "reverse_coded"),
-        description="The question is worded the other way round, so the last point scores lowest.",
-    )
     displaying_score: bool = Field(True, description="Shows each point's number.")
-    bad_text_label: str = Field("", description="An extra option, off the scale, for items that cannot be rated.")
+    bad_text_label: str = Field(
+        "", description="An extra option, off the scale, for items that cannot be rated."
+    )
 
     @classmethod
     def reshape(cls, data: Any, reader: Reader | None) -> Any:
@@ -82,7 +81,9 @@ class Likert(Question):
         return f"{value} ({plain(self._translated(words[value]))})" if words.get(value) else str(value)
 
     def measures(self) -> tuple[Measure, ...]:
-        return (self.measure("ordinal", **ordinal(self.points, reverse=self.reverse)),)
+        return (
+            self.measure("ordinal", **ordinal(self.points, reverse=self.reverse), reverse_of=self.reverse_of),
+        )
 
     def observe(self, value: Value, item: ItemLike | None = None) -> Iterator[Observation]:
         if value != self.bad_text_label:

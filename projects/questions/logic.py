@@ -1,4 +1,4 @@
-"""`display_logic`: when a question is asked. static/js/questions.js applies the same rules as people answer."""
+"""`display_logic`: when a question is asked. static/js/questions.js applies the same rules."""
 
 import operator
 from collections.abc import Callable, Mapping
@@ -96,11 +96,17 @@ class Condition(Section):
         if not self.case_sensitive:
             given, wanted = given.lower(), wanted.lower()
         number = as_number(given)
-        return wanted in given if within else given == wanted or (number is not None and number == as_number(wanted))
+        return (
+            wanted in given
+            if within
+            else given == wanted or (number is not None and number == as_number(wanted))
+        )
 
     def _compares(self, test: str, number: float) -> bool:
         bounds = [float(value) for value in self.values]
-        return bounds[0] <= number <= bounds[1] if test == "in_range" else _COMPARISONS[test](number, bounds[0])
+        return (
+            bounds[0] <= number <= bounds[1] if test == "in_range" else _COMPARISONS[test](number, bounds[0])
+        )
 
 
 def _parts(answer: Value) -> list[str]:

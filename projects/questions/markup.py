@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 TAGS = frozenset(
-    "a abbr b bdi blockquote br caption center cite code dd del details div dl dt em font h1 h2 h3 h4 h5 h6 "  # noqa: SIM905
-    "hr i ins kbd li mark ol p pre q s small span strong sub summary sup table tbody td tfoot th thead tr u ul".split()
+    """
+    a abbr b bdi blockquote br caption center cite code dd del details div dl dt em font h1 h2 h3 h4 h5 h6
+    hr i ins kbd li mark ol p pre q s small span strong sub summary sup table tbody td tfoot th thead tr u ul
+    """.split()  # noqa: SIM905
 )
 _ATTRIBUTES = {
     "*": {"dir", "lang", "title"},

@@ -29,7 +29,9 @@ class Multirate(Rows):
         "", description="The item's field that lists the rows, as texts or as `{id, text}` blocks."
     )
     labels: Labels = Field(min_length=2, description="The scale, lowest first.")
-    scale: Literal["nominal", "ordinal"] = Field("ordinal", description="`nominal` if the labels have no order.")
+    scale: Literal["nominal", "ordinal"] = Field(
+        "ordinal", description="`nominal` if the labels have no order."
+    )
     reverse: tuple[str, ...] = Field((), description="The rows that are worded the other way round.")
     randomize_order: bool = randomise_field("the rows")
 
@@ -72,7 +74,8 @@ class Multirate(Rows):
         if self.scale == "nominal":
             return tuple(self.measure("nominal", part, labels=names_of(self.labels)) for part in parts)
         return tuple(
-            self.measure("ordinal", part, **ordinal(self.labels, reverse=part in self.reverse)) for part in parts
+            self.measure("ordinal", part, **ordinal(self.labels, reverse=part in self.reverse))
+            for part in parts
         )
 
     def observe(self, value: Value, item: ItemLike | None = None) -> Iterator[Observation]:
@@ -88,4 +91,8 @@ class Multirate(Rows):
     def context(self, view: View) -> dict[str, Any]:
         rows = self.rows(view.item)
         parts = {row.name: n for n, row in enumerate(rows)}
-        return {"rows": [self.grid_row(row, parts[row.name], self.labels, view) for row in arranged(rows, view.order)]}
+        return {
+            "rows": [
+                self.grid_row(row, parts[row.name], self.labels, view) for row in arranged(rows, view.order)
+            ]
+        }

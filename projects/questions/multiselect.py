@@ -1,13 +1,22 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from django.utils.translation import gettext
 from pydantic import Field
 
 from projects.questions.base import Posted
 from projects.questions.choice import Choice
 from projects.questions.labels import find_label, names_of
-from projects.questions.values import NOTHING, AnswerError, Cell, ItemLike, Measure, Observation, Value, structured
+from projects.questions.values import (
+    NOTHING,
+    AnswerError,
+    Cell,
+    ItemLike,
+    Measure,
+    Observation,
+    Value,
+    structured,
+)
+from projects.questions.wording import gettext
 
 
 class Multiselect(Choice):

@@ -8,12 +8,13 @@ from typing import Any, Self
 
 from pydantic import AliasChoices, Field, model_validator
 
-from projects.questions.base import Question, View
+from projects.questions.base import View
+from projects.questions.scales import Reversible
 from projects.questions.values import ItemLike, Measure, Observation, Value, number_between, tidy
 from projects.schema import Mistake
 
 
-class Numeric(Question):
+class Numeric(Reversible):
     min_value: float | None = Field(
         None, validation_alias=AliasChoices("min_value", "min"), description="The lowest value."
     )
@@ -23,15 +24,12 @@ class Numeric(Question):
     step: float | None = Field(None, gt=0, description="The distance between allowed values.")
     bins: int | tuple[float, ...] | None = Field(
         None,
-        description="Also analyses answers in bands: how many equal ones, or the values at which a new one starts.",
-    )
-    reverse: bool = Field(
-        False,
-        validation_alias=AliasChoices("reverse", "reverse_scored", "reverse_coded"),
-        description="The question is worded the other way round, so the highest value scores lowest.",
+        description="Also analyses answers in bands: how many equal ones, or where each new one starts.",
     )
     tolerance: float | None = Field(
-        None, ge=0, description="How far from an expected answer is still right. A slider allows a tenth of its range."
+        None,
+        ge=0,
+        description="How far from an expected answer is still right. A slider allows a tenth of its range.",
     )
 
     @model_validator(mode="after")
@@ -46,7 +44,9 @@ class Numeric(Question):
         if isinstance(self.bins, int) and not 2 <= self.bins <= 100:
             raise Mistake("Use from 2 to 100 bins.", "bins")
         if isinstance(self.bins, tuple) and any(a >= b for a, b in pairwise((low, *self.bins, high))):
-            raise Mistake(f"List rising values between {tidy(low)} and {tidy(high)}, without the ends.", "bins")
+            raise Mistake(
+                f"List rising values between {tidy(low)} and {tidy(high)}, without the ends.", "bins"
+            )
         return self
 
     @cached_property
@@ -78,12 +78,16 @@ class Numeric(Question):
         return self.tolerance or 0
 
     def measures(self) -> tuple[Measure, ...]:
-        exact = self.measure("interval", bounds=self.bounds)
+        exact = self.measure(
+            "interval", bounds=self.bounds, reversed=self.reverse, reverse_of=self.reverse_of
+        )
         if not self.bands:
             return (exact,)
         scores = tuple(float(n + 1) for n in range(len(self.bands)))
         bounds = (scores[0], scores[-1])
-        return exact, self.measure("ordinal", "bin", labels=self.bands, scores=scores, bounds=bounds, derived=True)
+        return exact, self.measure(
+            "ordinal", "bin", labels=self.bands, scores=scores, bounds=bounds, derived=True
+        )
 
     def observe(self, value: Value, item: ItemLike | None = None) -> Iterator[Observation]:
         score = round(sum(self.bounds) - value, 9) if self.reverse and self.bounds else float(value)

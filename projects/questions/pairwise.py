@@ -2,7 +2,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from django.utils.translation import gettext
 from pydantic import Field, model_validator
 
 from projects.questions.base import Question, Seed, View, randomise_field
@@ -22,6 +21,7 @@ from projects.questions.values import (
     structured,
     tidy,
 )
+from projects.questions.wording import gettext
 from projects.schema import Mistake, Reader, Section, is_on
 
 TIE = "tie"
@@ -115,7 +115,11 @@ class Pairwise(Rows):
     def companions(self) -> tuple[Question, ...]:
         if (why := self.justification) is None:
             return ()
-        box = {"multiline": True, "min_chars": why.min_rationale_chars, "placeholder": why.rationale_placeholder}
+        box = {
+            "multiline": True,
+            "min_chars": why.min_rationale_chars,
+            "placeholder": why.rationale_placeholder,
+        }
         return (Remark.after(self, "justification", why.description, required=why.required, **box),)
 
     @property
@@ -139,8 +143,13 @@ class Pairwise(Rows):
             found = [field_of(item, key) for key in self.fields]
         else:
             listed = structured(field_of(item, self.items_key))
+            # Sorted, because PostgreSQL does not keep the order of a mapping.
             named = isinstance(listed, Mapping)
-            found = [{"name": key, "text": text} for key, text in listed.items()] if named else list_of(listed)
+            found = (
+                [{"name": key, "text": text} for key, text in sorted(listed.items())]
+                if named
+                else list_of(listed)
+            )
         return found if len(found) == 2 and None not in found else []
 
     def systems(self, item: ItemLike | None) -> tuple[str, ...]:
@@ -209,7 +218,9 @@ class Pairwise(Rows):
         if self.mode == "scale":
             return self._scale_context(view, direction)
         first, second = (
-            label.model_copy(update={"text": name, "key_value": ""} if self.randomize_order else {"text": name})
+            label.model_copy(
+                update={"text": name, "key_value": ""} if self.randomize_order else {"text": name}
+            )
             for label, name in zip(self.labels[::direction], self.side_names, strict=True)
         )
         tie = Label(name=TIE, text=self.tie_label or gettext("About the same"))

@@ -22,7 +22,16 @@ _LISTS = {
         "White or of European descent",
         "More than one of these",
     ),
-    "religion": ("No religion", "Buddhist", "Christian", "Hindu", "Jewish", "Muslim", "Sikh", "A folk religion"),
+    "religion": (
+        "No religion",
+        "Buddhist",
+        "Christian",
+        "Hindu",
+        "Jewish",
+        "Muslim",
+        "Sikh",
+        "A folk religion",
+    ),
 }
 
 
@@ -35,7 +44,9 @@ def predefined_labels(kind: Predefined) -> tuple[Label, ...]:
         codes = [code for code in english.territories if code.isalpha() and code not in _NOT_COUNTRIES]
         names = sorted(english.territories[code] for code in codes)
     elif kind == "language":
-        names = sorted({name for code, name in english.languages.items() if len(code) == 2 or code in ("fil", "yue")})
+        names = sorted(
+            {name for code, name in english.languages.items() if len(code) == 2 or code in ("fil", "yue")}
+        )
     else:
         names = list(_LISTS[kind])
     return tuple(Label(name=name) for name in (*names, "Other", "Prefer not to say"))

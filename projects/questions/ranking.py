@@ -1,13 +1,21 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from django.utils.translation import gettext
 from pydantic import Field
 
 from projects.questions.base import Seed, View, arranged, randomise_field
 from projects.questions.labels import Label, Labels, names_of
 from projects.questions.rows import Rows
-from projects.questions.values import AnswerError, ItemLike, Measure, Observation, Value, number_between, structured
+from projects.questions.values import (
+    AnswerError,
+    ItemLike,
+    Measure,
+    Observation,
+    Value,
+    number_between,
+    structured,
+)
+from projects.questions.wording import gettext
 
 
 class Ranking(Rows):

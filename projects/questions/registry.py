@@ -19,6 +19,7 @@ from projects.questions.pure_display import PureDisplay
 from projects.questions.radio import Radio
 from projects.questions.ranking import Ranking
 from projects.questions.rubric_eval import RubricEval
+from projects.questions.scales import Reversible
 from projects.questions.select import Select
 from projects.questions.slider import Slider
 from projects.questions.soft_label import SoftLabel
@@ -46,7 +47,7 @@ def _current_shape(data: Any) -> Any:
         for old, new in _OLDER_KEYS.items():
             if old in data:
                 data.setdefault(new, data.pop(old))
-        # Potato stored these answers under the question's words; the ids start again in each file.
+        # Potato stored these answers under the question's words, since ids restart in each file.
         data.setdefault("name", str(data.get("description") or data.get("id") or "")[:200])
     kind = data.get("annotation_type")
     if not isinstance(kind, str) or not kind:
@@ -54,7 +55,8 @@ def _current_shape(data: Any) -> Any:
     data["annotation_type"] = _OLDER_TYPES.get(kind.lower(), kind.lower())
     if data["annotation_type"] not in TYPES:
         raise Mistake(
-            f"Aril has no question type {str(kind)!r}.{suggestion(kind, TYPES)} Choose from: {listing(TYPES)}.",
+            f"Aril has no question type {str(kind)!r}.{suggestion(kind, TYPES)} "
+            f"Choose from: {listing(TYPES)}.",
             "annotation_type",
         )
     return data
@@ -70,7 +72,9 @@ def make_question(data: Mapping[str, Any]) -> Question:
 
 
 def with_companions(questions: Iterable[Question]) -> tuple[Question, ...]:
-    return tuple({each.name: each for question in questions for each in (question, *question.companions)}.values())
+    return tuple(
+        {each.name: each for question in questions for each in (question, *question.companions)}.values()
+    )
 
 
 def in_dependency_order(questions: Iterable[Question]) -> list[Question]:
@@ -101,6 +105,16 @@ def check_questions(
     for index, question in enumerate(questions):
         if parts.get(question.name, question.name) != question.name:
             yield Mistake(f"This names a part of {parts[question.name]!r}. Rename it.", *path, index, "name")
+        if isinstance(question, Reversible) and question.reverse_of:
+            scale = question.measures()[0].bounds
+            alike = [
+                q.name
+                for q in known.values()
+                if isinstance(q, Reversible) and not q.reverse and q.measures()[0].bounds == scale
+            ]
+            if question.reverse_of not in alike:
+                message = f"Name a plainly worded question on the same scale: {listing(alike) or 'add one'}."
+                yield Mistake(message, *path, index, "reverse_of")
         names = names_of(question.options)
         for label in question.label_requirement.required_label:
             if names and label not in names:
@@ -125,5 +139,7 @@ def _check_logic(question: Question, known: Mapping[str, Question]) -> Iterator[
         elif condition.operator == "equals" and isinstance(other, SingleChoice | Multiselect | Likert):
             names = names_of(other.options)
             if not any(condition.holds(name) for name in names) and as_number(condition.values[0]) is None:
-                message = f"{other.name!r} can never be {listing(condition.values)}. Choose from: {listing(names)}."
+                message = (
+                    f"{other.name!r} can never be {listing(condition.values)}. Choose from: {listing(names)}."
+                )
                 yield Mistake(message, n, "value")

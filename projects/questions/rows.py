@@ -1,14 +1,13 @@
-"""What the types with an answer on each of several rows share. Their value maps a row's name to its answer."""
+"""What the types with several rows share. Their value maps each row's name to its answer."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
-
-from django.utils.translation import gettext
 
 from projects.questions.base import Posted, Question, View
 from projects.questions.labels import Label, find_label
 from projects.questions.markup import plain
 from projects.questions.values import AnswerError, Cell, ItemLike, Value, is_blank, structured
+from projects.questions.wording import gettext
 
 
 class Rows(Question):
@@ -87,4 +86,9 @@ class Rows(Question):
         return self.coerce(given, item)
 
     def grid_row(self, row: Label, part: int, scale: Sequence[Label], view: View) -> dict[str, Any]:
-        return {"label": row, "part": part, "field": self.field(part), "choices": self.choices(scale, view, part)}
+        return {
+            "label": row,
+            "part": part,
+            "field": self.field(part),
+            "choices": self.choices(scale, view, part),
+        }

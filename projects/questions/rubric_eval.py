@@ -2,7 +2,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from django.utils.translation import gettext, gettext_noop
 from pydantic import AfterValidator, Field, model_validator
 
 from projects.questions.base import View
@@ -10,6 +9,7 @@ from projects.questions.labels import Label, distinct, find_label
 from projects.questions.rows import Rows
 from projects.questions.scales import numbered, ordinal
 from projects.questions.values import Cell, ItemLike, Measure, Observation, Value, tidy
+from projects.questions.wording import gettext, gettext_noop
 from projects.schema import Mistake
 
 TOTAL, OVERALL = "weighted_total", "overall"
@@ -37,8 +37,12 @@ class RubricEval(Rows):
     criteria: Annotated[tuple[Criterion, ...], AfterValidator(distinct)] = Field(
         min_length=1, description="The rows, each with a `name`, a `description` and a `weight`."
     )
-    scale_points: int = Field(5, ge=2, le=11, description="The number of points, stored as 1, 2, 3 and so on.")
-    scale_labels: tuple[str, ...] = Field((), description="A word for each point. Five points have their own.")
+    scale_points: int = Field(
+        5, ge=2, le=11, description="The number of points, stored as 1, 2, 3 and so on."
+    )
+    scale_labels: tuple[str, ...] = Field(
+        (), description="A word for each point. Five points have their own."
+    )
     show_overall: bool = Field(False, description="Adds a row for an overall score, outside the total.")
 
     @model_validator(mode="after")
@@ -47,9 +51,13 @@ class RubricEval(Rows):
             raise Mistake("Every weight is 0. Give at least one criterion a weight.", "criteria")
         for index, criterion in enumerate(self.criteria):
             if criterion.name == TOTAL or (self.show_overall and criterion.name == OVERALL):
-                raise Mistake(f"{criterion.name!r} is the name of a built-in row. Rename it.", "criteria", index)
+                raise Mistake(
+                    f"{criterion.name!r} is the name of a built-in row. Rename it.", "criteria", index
+                )
         if len(self.scale_labels) > self.scale_points:
-            raise Mistake(f"Set `scale_points: {len(self.scale_labels)}`, or list fewer words.", "scale_labels")
+            raise Mistake(
+                f"Set `scale_points: {len(self.scale_labels)}`, or list fewer words.", "scale_labels"
+            )
         return self
 
     @cached_property

@@ -3,7 +3,29 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pydantic import AliasChoices, Field
+
+from projects.questions.base import Question
 from projects.questions.labels import Label, scores_of
+from projects.schema import Reader
+
+
+class Reversible(Question):
+    reverse: bool = Field(
+        False,
+        validation_alias=AliasChoices("reverse", "reverse_scored", "reverse_coded"),
+        description="The question is worded the other way round, so the high end scores lowest.",
+    )
+    reverse_of: str = Field(
+        "", description="The question that this one is the opposite of. Implies `reverse`."
+    )
+
+    @classmethod
+    def reshape(cls, data: Any, reader: Reader | None) -> Any:
+        data = super().reshape(data, reader)
+        if isinstance(data, dict) and data.get("reverse_of"):
+            data["reverse"] = True
+        return data
 
 
 def ordinal(labels: Sequence[Label], *, reverse: bool = False) -> dict[str, Any]:
@@ -13,7 +35,7 @@ def ordinal(labels: Sequence[Label], *, reverse: bool = False) -> dict[str, Any]
     scores = tuple(score for score, _ in ranked)
     if reverse:
         names, scores = names[::-1], tuple(scores[0] + scores[-1] - score for score in reversed(scores))
-    return {"labels": names, "scores": scores, "bounds": (scores[0], scores[-1])}
+    return {"labels": names, "scores": scores, "bounds": (scores[0], scores[-1]), "reversed": reverse}
 
 
 def numbered(size: int, words: Sequence[str] = ()) -> tuple[Label, ...]:

@@ -16,7 +16,9 @@ class Select(SingleChoice):
     template = "questions/select.html"
 
     annotation_type: Literal["select"] = "select"
-    use_predefined_labels: Predefined | None = Field(None, description="A built-in list, put before `labels`.")
+    use_predefined_labels: Predefined | None = Field(
+        None, description="A built-in list, put before `labels`."
+    )
 
     @cached_property
     def options(self) -> tuple[Label, ...]:

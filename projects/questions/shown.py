@@ -7,6 +7,7 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from projects.questions.labels import Label
+from tabular.cells import as_text
 
 _NAME_KEYS = ("id", "source_id", "name", "system", "model")
 _TEXT_KEYS = ("text", "content", "response", "output", "label", "title")
@@ -31,3 +32,12 @@ def words_of(entry: Any) -> tuple[str, str]:
     if text is None:
         text = "\n".join(f"{key}: {value}" for key, value in entry.items() if key not in _NAME_KEYS) or name
     return name or text, text
+
+
+def as_lines(value: Any) -> str:
+    """A field that is not a text, as a line for each of its entries."""
+    if isinstance(value, Mapping):
+        return "\n".join(f"{key}: {as_text(entry)}" for key, entry in value.items())
+    if isinstance(value, list):
+        return "\n".join(words_of(entry)[1] for entry in value)
+    return as_text(value)

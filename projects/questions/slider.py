@@ -15,8 +15,12 @@ class Slider(Numeric):
     passed_over = Numeric.passed_over | {"maxTick"}
 
     annotation_type: Literal["slider"] = "slider"
-    min_value: float = Field(validation_alias=AliasChoices("min_value", "min"), description="The lowest value.")
-    max_value: float = Field(validation_alias=AliasChoices("max_value", "max"), description="The highest value.")
+    min_value: float = Field(
+        validation_alias=AliasChoices("min_value", "min"), description="The lowest value."
+    )
+    max_value: float = Field(
+        validation_alias=AliasChoices("max_value", "max"), description="The highest value."
+    )
     step: float = Field(1, gt=0, description="The distance between allowed values.")
     starting_value: float | None = Field(
         None, description="Where the arrow keys start from. It is never shown, nor stored as an answer."

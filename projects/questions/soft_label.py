@@ -1,13 +1,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, Self
 
-from django.utils.translation import gettext
 from pydantic import Field, model_validator
 
 from projects.questions.base import View
 from projects.questions.labels import Label, Labels, names_of
 from projects.questions.rows import Rows
 from projects.questions.values import AnswerError, ItemLike, Measure, Observation, Value, number_between, tidy
+from projects.questions.wording import gettext
 from projects.schema import Mistake
 
 

@@ -2,7 +2,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal
 
-from django.utils.translation import gettext
 from pydantic import Field
 from pydantic_core import to_json
 
@@ -21,6 +20,7 @@ from projects.questions.values import (
     field_of,
     structured,
 )
+from projects.questions.wording import gettext
 from projects.schema import Reader
 
 MOST_SPANS = 2000
@@ -28,7 +28,7 @@ _NUMBERED = re.compile(r"(.*) #([0-9]{1,6})")
 
 
 class Span(Question):
-    """Stretches of the text, each with a label. Offsets count code points, so `text[start:end]` is the stretch."""
+    """Stretches of the text, each with a label. `text[start:end]`, in code points, is the stretch."""
 
     template = "questions/span.html"
     blank_is_an_answer = True
@@ -161,7 +161,9 @@ def locate(typed: str, text: str) -> tuple[int, int]:
         if 1 <= wanted <= len(among):
             return among[wanted - 1]
     if found:
-        message = gettext("“%(words)s” occurs more than once. Add #1 for the first, #2 for the second, and so on.")
+        message = gettext(
+            "“%(words)s” occurs more than once. Add #1 for the first, #2 for the second, and so on."
+        )
     else:
         message = gettext("“%(words)s” is not in the text. Copy the words exactly.")
     raise AnswerError(message % {"words": typed[:80]})

@@ -2,7 +2,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, Self
 
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext
 from pydantic import AliasChoices, Field
 
 from projects.questions.base import Question, Requirement, View
@@ -10,6 +9,7 @@ from projects.questions.labels import Label, Labels
 from projects.questions.markup import phrase
 from projects.questions.rows import Rows
 from projects.questions.values import AnswerError, ItemLike, Measure, Observation, Value
+from projects.questions.wording import gettext
 from projects.schema import Reader, is_on
 
 LONGEST = 20_000
@@ -23,7 +23,9 @@ class Text(Rows):
 
     annotation_type: Literal["text"] = "text"
     labels: Labels = Field((), description="A box for each of these, instead of one.")
-    multiline: bool = Field(False, description="A box of several lines. `textarea: {on: true}` means the same.")
+    multiline: bool = Field(
+        False, description="A box of several lines. `textarea: {on: true}` means the same."
+    )
     lines: int = Field(
         3, ge=1, le=100, validation_alias=AliasChoices("rows", "lines"), serialization_alias="rows",
         description="The height of such a box.",
@@ -94,7 +96,9 @@ class Remark(Text):
     part: Literal["free_response", "justification"]
 
     @classmethod
-    def after(cls, question: Question, part: str, wording: str, *, required: bool = False, **more: Any) -> Self:
+    def after(
+        cls, question: Question, part: str, wording: str, *, required: bool = False, **more: Any
+    ) -> Self:
         given = {
             "name": f"{question.name}.{part}",
             "description": wording,

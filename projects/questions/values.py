@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
-from django.utils.translation import gettext
 from pydantic_core import from_json
+
+from projects.questions.wording import gettext
+from tabular import parse_number
 
 Value = Any
 Answer = dict[str, Value]
@@ -55,6 +57,8 @@ class Measure:
     labels: tuple[str, ...] = ()
     scores: tuple[float, ...] = ()
     bounds: tuple[float, float] | None = None
+    reversed: bool = False  # Worded the other way round. Scores already allow for it.
+    reverse_of: str = ""
     derived: bool = False  # Computed from other measures, so no further evidence about an annotator.
 
     def score(self, value: Any) -> float:
@@ -83,10 +87,10 @@ def tidy(number: float) -> int | float:
 
 
 def as_number(raw: object) -> int | float | None:
-    if isinstance(raw, bool) or not isinstance(raw, str | int | float) or "_" in str(raw):
+    if isinstance(raw, bool) or not isinstance(raw, str | int | float):
         return None
     try:
-        number = float(raw)
+        number = parse_number(raw) if isinstance(raw, str) else float(raw)
     except (ValueError, OverflowError):
         return None
     return tidy(number) if math.isfinite(number) else None

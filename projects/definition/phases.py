@@ -1,0 +1,138 @@
+"""The pages before and after the items: consent, surveys and instructions."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import Field
+
+from projects.definition.source import Source
+from projects.questions import AnyQuestion, Form, Question, check_questions
+from projects.schema import Mistake, Section, is_on, listing, placed, repeated
+
+if TYPE_CHECKING:
+    from projects.definition.study import Study
+
+PageType = Literal["consent", "prestudy", "instructions", "poststudy"]
+_TYPES = ("consent", "prestudy", "instructions", "training", "annotation", "poststudy")
+_DOCUMENTS = (".html", ".htm", ".md", ".txt")
+
+
+class Phase(Section):
+    """One page. `file` names its questions (JSON, JSON Lines or YAML) or its text (HTML or Markdown)."""
+
+    name: str = Field(min_length=1, description="The page's name.")
+    type: PageType = Field(description="What the page is for. It may be left out if it is the name.")
+    header: str = Field("", description="The page's heading.")
+    content: str = Field("", description="Text above the questions, in Markdown or HTML.")
+    annotation_schemes: tuple[AnyQuestion, ...] = Field((), description="The page's questions.")
+    randomize_questions: bool = Field(False, description="Shuffles the questions for each person.")
+
+    @cached_property
+    def form(self) -> Form:
+        return Form(self.annotation_schemes, survey=True)
+
+
+class PhaseSettings(Section):
+    phases: tuple[Phase, ...] = Field(
+        (),
+        description="The pages around the items: a list, or a block with `order`. `surveyflow` is read too.",
+    )
+
+    def pages(self, *types: PageType) -> tuple[Phase, ...]:
+        return tuple(phase for phase in self.phases if phase.type in types)
+
+    @cached_property
+    def survey_questions(self) -> tuple[Question, ...]:
+        return tuple(
+            q for page in self.pages("prestudy", "poststudy") for q in page.form.questions if q.measures()
+        )
+
+
+def read(data: dict[str, Any], source: Source) -> None:
+    pages = []
+    for entry in [*_listed(data.pop("phases", None), source), *_from_surveyflow(data, source)]:
+        if not isinstance(entry, dict):
+            source.mistake(entry, "Write each phase as a block with a `type`.")
+            continue
+        entry.setdefault("name", entry.get("type"))
+        kind = entry.setdefault("type", entry["name"])
+        file = entry.pop("file", None)
+        if kind not in _TYPES:
+            source.mistake(kind or entry, f"Give this phase a `type`. Choose from: {listing(_TYPES)}.")
+        elif kind == "annotation":
+            if entry.get("annotation_schemes") and not data.get("annotation_schemes"):
+                data["annotation_schemes"] = entry.pop("annotation_schemes")
+            source.not_applied(entry, "name", "type")
+        elif kind == "training":
+            training = data["training"] = source.block(data, "training")
+            if file:
+                training.setdefault("data_file", file)
+                training.setdefault("enabled", True)
+        else:
+            if file:
+                _inline(entry, file, source)
+            pages.append(entry)
+    data["phases"] = pages
+
+
+def _listed(given: Any, source: Source) -> list[Any]:
+    if isinstance(given, list):
+        return [placed({"name": entry}, entry) if isinstance(entry, str) else entry for entry in given]
+    if not isinstance(given, dict):
+        return [given] if given else []
+    order = given.pop("order", None) or list(given)
+    entries = []
+    for name in order if isinstance(order, list) else [order]:
+        entry = given.pop(name, None) if isinstance(name, str) else name
+        if entry is None and name not in ("annotation", "training"):
+            source.mistake(
+                name, f"`order` names {str(name)!r}, which has no block. Add one, or remove the name."
+            )
+        else:
+            entries.append(
+                placed({"name": name, **(entry or {})}, entry or name)
+                if isinstance(entry or {}, dict)
+                else entry
+            )
+    for name in given:
+        source.notice(name, f"The phase {str(name)!r} is not applied, because `order` leaves it out.")
+    return entries
+
+
+def _from_surveyflow(data: dict[str, Any], source: Source) -> Iterator[dict[str, Any]]:
+    flow = source.block(data, "surveyflow")
+    if not is_on(flow):
+        return
+    for key, kind in (("pre_annotation", "prestudy"), ("post_annotation", "poststudy")):
+        files = flow.pop(key, None) or []
+        for entry in files if isinstance(files, list) else [files]:
+            file = entry.get("file") if isinstance(entry, dict) else entry
+            name = PurePosixPath(str(file)).stem
+            is_consent = kind == "prestudy" and "consent" in name.lower()
+            yield placed({"name": name, "type": "consent" if is_consent else kind, "file": file}, entry)
+    source.not_applied(flow, "on", "true", "enabled", "order")
+
+
+def _inline(entry: dict[str, Any], file: Any, source: Source) -> None:
+    if str(file).lower().endswith(_DOCUMENTS):
+        entry["content"] = source.text_of(file)
+    elif isinstance(own := entry.get("annotation_schemes") or [], list):
+        entry["annotation_schemes"] = [*source.entries_of(file), *own]
+
+
+def check(study: "Study") -> Iterator[Mistake]:
+    for index, name in repeated(phase.name for phase in study.phases):
+        yield Mistake(f"Two phases are named {name!r}. Rename one.", "phases", index)
+    earlier: list[Question] = []
+    for index, phase in enumerate(study.phases):
+        path = ("phases", index, "annotation_schemes")
+        yield from check_questions(phase.annotation_schemes, *path, earlier=earlier)
+        taken = {question.name for question in earlier if question.measures()}
+        for n, question in enumerate(phase.annotation_schemes):
+            if question.name in taken:
+                yield Mistake(
+                    f"An earlier page has a question named {question.name!r}. Rename one.", *path, n
+                )
+        earlier += phase.annotation_schemes

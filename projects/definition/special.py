@@ -1,0 +1,93 @@
+"""Training, calibration, attention and gold items, and their expected answers."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from projects.definition.problems import Problem
+from projects.definition.quality import SpecialKind
+from projects.definition.records import LONGEST_ID, item_problem, main_text
+from projects.definition.source import Source
+from projects.definition.study import Study
+from projects.questions import Answer, AnswerError, PlainItem
+from projects.questions.values import structured
+from projects.schema import listing
+from tabular import TableError, open_table
+from tabular.cells import as_text, id_problem
+
+_ANSWER_KEYS = ("correct_answers", "expected_answer", "gold_label", "expected")
+_USUAL_KEY = {"training": "correct_answers", "attention": "expected_answer", "gold": "gold_label"}
+
+
+@dataclass(frozen=True)
+class SpecialItem:
+    kind: SpecialKind
+    external_id: str
+    text: str
+    data: dict[str, Any] = field(default_factory=dict)  # never holds the expected answer
+    expected: Answer = field(default_factory=dict)
+    explanation: str = ""
+
+
+def special_item(study: Study, kind: SpecialKind, record: Mapping[str, Any]) -> SpecialItem:
+    """Raises AnswerError. A table may give the expected answers in columns named after the questions."""
+    data, keys = dict(record), study.item_properties
+    given = next(filter(None, [structured(data.pop(key, None)) for key in _ANSWER_KEYS]), None)
+    if given is None:
+        columns = [
+            name for name in study.form.by_name if name not in (keys.id_key, keys.text_key, "id", "text")
+        ]
+        given = {name: raw for name in columns if (raw := data.pop(name, None)) not in (None, "")}
+    explanation = as_text(data.pop("explanation", ""))
+    if data.get(keys.text_key) is None and "text" in data:
+        data[keys.text_key] = data["text"]
+    item = PlainItem(as_text(data.get(keys.id_key, data.get("id"))).strip(), main_text(study, data), data)
+    if problem := id_problem(item.external_id, "item id") or item_problem(study, item):
+        raise AnswerError(problem)
+    if len(item.external_id) > LONGEST_ID:
+        raise AnswerError(f"The item id is longer than {LONGEST_ID} characters. Shorten it.")
+    if not given and kind != "calibration":
+        example = f'{{"{study.questions[0].name}": "..."}}'
+        raise AnswerError(f"The item has no expected answer. Add `{_USUAL_KEY[kind]}`, as in {example}.")
+    return SpecialItem(kind, item.external_id, item.text, data, _expected(study, given, item), explanation)
+
+
+def _expected(study: Study, given: Any, item: PlainItem) -> Answer:
+    if not isinstance(given, Mapping):
+        given = {study.questions[0].name: given}
+    expected = Answer()
+    for name, raw in given.items():
+        if (question := study.form.by_name.get(name)) is None:
+            raise AnswerError(f"No question is named {name!r}. Choose from: {listing(study.form.by_name)}.")
+        try:
+            expected[name] = question.coerce(raw, item)
+        except AnswerError as error:
+            options = (
+                f" Choose from: {listing(label.name for label in question.options)}."
+                if question.options
+                else ""
+            )
+            raise AnswerError(f"The expected answer to {name!r}: {error}{options}") from None
+    return expected
+
+
+def read_special(
+    study: Study, kind: SpecialKind, path: Path, name: str, source: Source
+) -> Iterator[SpecialItem]:
+    seen: set[str] = set()
+    keys = study.item_properties
+    try:
+        with open_table(path, name=name, expect=[keys.id_key, keys.text_key, "id", "text"]) as table:
+            for line, record in table.records():
+                try:
+                    item = special_item(study, kind, record)
+                    if item.external_id in seen:
+                        raise AnswerError(f"The id {item.external_id!r} is used twice. Change one.")
+                except AnswerError as error:
+                    source.mistakes.append(Problem(name, line, str(error)))
+                else:
+                    seen.add(item.external_id)
+                    yield item
+    except TableError as error:
+        source.mistakes.append(Problem(name, error.line or 0, error.problem))

@@ -1,0 +1,52 @@
+"""Best-worst tuples in which every item appears equally often, and pairs repeat as little as they can."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from math import ceil, comb
+from random import Random
+
+from projects.questions import PlainItem
+from projects.questions.bws import MEMBERS
+
+_CANDIDATES = 12
+
+
+def balanced_tuples(items: int, size: int, count: int, seed: int) -> list[tuple[int, ...]]:
+    """Up to `count` different tuples. Items are dealt in rounds, so that they appear equally often."""
+    random = Random(seed)
+    met: list[list[int]] = [[] for _ in range(items)]
+    deck: list[int] = []
+    tuples: dict[frozenset[int], tuple[int, ...]] = {}
+    count = min(count, comb(items, size))
+    # In a small pool a tuple can come up twice. It is asked once, and dealing goes on.
+    for _ in range(20 * count):
+        if len(tuples) == count:
+            break
+        chosen: list[int] = []
+        while len(chosen) < size:
+            deck = deck or random.sample(range(items), items)
+            top = range(len(deck) - 1, max(-1, len(deck) - 1 - _CANDIDATES - size), -1)
+            fresh = (at for at in top if deck[at] not in chosen)
+            chosen.append(deck.pop(min(fresh, key=lambda at: sum(map(met[deck[at]].count, chosen)))))
+        if frozenset(chosen) in tuples:
+            deck += random.sample(chosen, size)
+            random.shuffle(deck)
+            continue
+        for member in chosen:
+            met[member] += chosen
+        tuples[frozenset(chosen)] = tuple(random.sample(chosen, size))
+    return list(tuples.values())
+
+
+def tuple_count(items: int, size: int, wanted: int | None, appearances: int | None) -> int:
+    return max(wanted or ceil(items * (appearances or 2 * size) / size), ceil(items / size))
+
+
+def tuple_item(members: Sequence[PlainItem]) -> PlainItem:
+    """A tuple as an item. Its id comes from its members, so importing the same file again adds nothing."""
+    ids = "\0".join(member.external_id for member in members)
+    return PlainItem(
+        f"tuple-{sha256(ids.encode()).hexdigest()[:12]}",
+        "\n".join(member.text for member in members),
+        {MEMBERS: [{"id": member.external_id, "text": member.text} for member in members]},
+    )

@@ -1,0 +1,176 @@
+"""An item as HTML. This runs for every item shown, so it joins strings rather than rendering templates."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from html import escape
+from string import ascii_uppercase
+from typing import Any
+
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext
+
+from projects.definition import Study
+from projects.definition.items import MEDIA_TYPES, DisplayField
+from projects.questions import ItemLike
+from projects.questions.bws import BestWorst
+from projects.questions.drawing import as_text, cards, exhibit
+from projects.questions.markup import markdown, phrase, sanitised
+from projects.questions.pairwise import Pairwise
+from projects.questions.shown import as_lines, words_of
+from projects.questions.span import Span
+from projects.questions.values import list_of, structured
+
+# The address of a media file that an item names.
+MediaUrl = Callable[[str], str]
+_SPEAKER = re.compile(r"([^\n:]{1,40}):\s+(.*)", re.DOTALL)
+
+
+class Display:
+    """Draws a study's items. Build it once and keep it."""
+
+    def __init__(self, study: Study, media_url: MediaUrl) -> None:
+        self.study, self.media_url = study, media_url
+        keys = study.item_properties
+        usual = [DisplayField(key=key) for key in (keys.context_key, keys.text_key) if key]
+        self.fields = study.instance_display.fields or tuple(usual)
+        self._by_key = {field.key: field for field in self.fields}
+        self._comparing = [q for q in study.questions if isinstance(q, Pairwise | BestWorst)]
+        # A question that is always asked, and shows a field itself, saves showing it twice.
+        always = [q for q in study.questions if not q.display_logic or isinstance(q, Pairwise | BestWorst)]
+        self._in_questions = {key for q in always for key in q.item_fields}
+        if any(isinstance(q, Span) and not q.target_field for q in always):
+            self._in_questions.add(keys.text_key)
+
+    def render(self, item: ItemLike, *, alone: bool = False) -> SafeString:
+        """The item above its questions or, `alone`, with the parts that the questions would have shown."""
+        skipped = {key for q in self._comparing for key in q.item_fields} if alone else self._in_questions
+        parts = [self._field(field, item) for field in self.fields if field.key not in skipped]
+        if alone:
+            comparing = {question.item_fields: question for question in self._comparing}
+            parts += [exhibit(question, item, None, self.show) for question in comparing.values()]
+        if not any(parts):
+            return SafeString("")
+        across = " item-across" if self.study.instance_display.layout.direction == "horizontal" else ""
+        return SafeString(f'<div class="item{across}">{"".join(parts)}</div>')
+
+    def show(self, key: str, content: str) -> str:
+        """One of the things that a question compares, drawn as the display draws that field."""
+        field = self._by_key.get(key)
+        if field is None or field.type == "pairwise":
+            return as_text(key, content)
+        return self._body(field, content, {})
+
+    def _field(self, field: DisplayField, item: ItemLike) -> str:
+        value = item.data.get(field.key)
+        if value is None and field.key == self.study.item_properties.text_key:
+            value = item.text
+        if value is None or value == "":
+            return ""
+        if isinstance(value, Mapping):
+            # PostgreSQL does not keep the order of a mapping, but the item's text does.
+            value = dict(sorted(value.items(), key=lambda pair: f"\n{item.text}".find(f"\n{pair[0]}: ")))
+        body, options = self._body(field, value, item.data), field.display_options
+        if options.max_height and field.type not in MEDIA_TYPES:
+            name = escape(field.label or field.key)
+            body = f'<div class="item-scroll" tabindex="0" role="group" aria-label="{name}">{body}</div>'
+        if options.collapsible:
+            state = "" if options.collapsed_by_default else " open"
+            summary = f"<summary>{phrase(field.label or field.key)}</summary>"
+            return f'<details class="item-field"{state}>{summary}{body}</details>'
+        return f'<div class="item-field">{_heading(phrase(field.label))}{body}</div>'
+
+    def _body(self, field: DisplayField, value: Any, data: Mapping[str, Any]) -> str:
+        if field.type in MEDIA_TYPES:
+            return "".join(self._media(field, name, data) for name in media_names(value))
+        if field.type == "dialogue":
+            return _dialogue(field, structured(value))
+        if field.type == "pairwise":
+            sides = (
+                list(named.values()) if isinstance(named := structured(value), Mapping) else list_of(value)
+            )
+            names = [
+                *map(phrase, field.display_options.labels),
+                *ascii_uppercase[len(field.display_options.labels) :],
+            ]
+            return cards(
+                zip(names, (as_text("", words_of(side)[1]) for side in sides or [value]), strict=False),
+                "pairwise",
+            )
+        if isinstance(value, Mapping):
+            rows = (_heading(escape(key)) + _text(field, as_lines(entry)) for key, entry in value.items())
+            return "".join(f'<div class="item-field">{row}</div>' for row in rows)
+        if isinstance(value, list):
+            style = self.study.list_as_text
+            classes = f"item-list item-{style.text_list_prefix_type}"
+            classes += " item-across" * style.horizontal + " item-shaded" * style.alternating_shading
+            entries = "".join(f"<li>{_text(field, words_of(entry)[1])}</li>" for entry in value)
+            return f'<ol class="{classes}">{entries}</ol>'
+        return _text(field, as_lines(value))
+
+    def _media(self, field: DisplayField, name: str, data: Mapping[str, Any]) -> str:
+        options, url = field.display_options, escape(self.media_url(name))
+        words = escape(str(data.get(options.alt_key) or options.alt_text or field.label))
+        if is_remote(name):
+            # Pages load nothing from other hosts, so that those hosts learn nothing about annotators.
+            link = gettext("Open the file on another site")
+            return f'<p><a href="{escape(name)}" target="_blank" rel="noopener noreferrer">{link}</a></p>'
+        if field.type in ("image", "gallery"):
+            image = f'<img src="{url}" alt="{words or gettext("The image to judge")}">'
+            return f'<a class="item-image" href="{url}" target="_blank">{image}</a>'
+        captions = data.get(options.captions_key)
+        track = (
+            f'<track kind="captions" src="{escape(self.media_url(str(captions)))}" default>'
+            if captions
+            else ""
+        )
+        more = " loop" * options.loop + (f' aria-label="{words}"' if words else "")
+        player = f'<{field.type} src="{url}" controls playsinline preload="auto"{more}>{track}</{field.type}>'
+        key = f'<kbd class="js-only" title="{gettext("Play or pause")}">p</kbd>'
+        return f'<div class="item-player">{player}{key}</div>'
+
+
+def is_remote(name: str) -> bool:
+    return name.lower().startswith(("http://", "https://"))
+
+
+def media_names(value: Any) -> Iterator[str]:
+    for entry in list_of(value) or [value]:
+        name = (
+            next((entry[key] for key in ("url", "src", "path", "text") if key in entry), "")
+            if isinstance(entry, Mapping)
+            else entry
+        )
+        if name:
+            yield str(name)
+
+
+def _heading(label: str) -> str:
+    return f'<div class="item-label"><bdi>{label}</bdi></div>' if label else ""
+
+
+def _text(field: DisplayField, text: str) -> str:
+    if field.type == "markdown":
+        return f'<div class="item-rich" dir="auto">{markdown(text)}</div>'
+    if field.type == "html":
+        return f'<div class="item-rich" dir="auto">{sanitised(text)}</div>'
+    if field.type == "code":
+        lines = "".join(f"<span>{escape(line)}\n</span>" for line in text.rstrip("\n").split("\n"))
+        numbered = " item-numbered" * field.display_options.show_line_numbers
+        return f'<pre class="item-code{numbered}"><code>{lines}</code></pre>'
+    return as_text(field.key, text)
+
+
+def _dialogue(field: DisplayField, value: Any) -> str:
+    options, speakers, turns = field.display_options, dict[str, int](), []
+    for turn in value if isinstance(value, list) else filter(str.strip, as_lines(value).split("\n")):
+        if isinstance(turn, Mapping):
+            speaker = str(turn.get(options.speaker_key) or turn.get("role") or "")
+            words = as_lines(turn.get(options.text_key) or words_of(turn)[1])
+        else:
+            named = _SPEAKER.fullmatch(str(turn))
+            speaker, words = (named[1], named[2]) if named else ("", str(turn))
+        voice = speakers.setdefault(speaker, len(speakers)) if speaker else len(turns)
+        turns.append(
+            f'<li class="item-voice-{voice % 2}">{_heading(escape(speaker))}{as_text("", words)}</li>'
+        )
+    return f'<ol class="item-dialogue{" item-number" * options.show_turn_numbers}">{"".join(turns)}</ol>'

@@ -1,0 +1,13 @@
+"""Translation that also works without Django's settings, since `aril check` reads answers without a site."""
+
+from django.conf import settings
+from django.utils import translation
+
+
+def gettext(message: str) -> str:
+    return translation.gettext(message) if settings.configured else message
+
+
+def gettext_noop(message: str) -> str:
+    """Marks a constant for the catalogue."""
+    return message
