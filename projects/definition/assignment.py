@@ -1,12 +1,19 @@
-"""Who labels what, how people join, and the codes that they leave with."""
+"""Who labels what."""
 
-from typing import Any, Literal
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AliasChoices, Field
 
+from projects.definition.login import LoginSettings, read_login
 from projects.definition.source import Source
 from projects.questions.values import as_number
-from projects.schema import Section, is_on, placed
+from projects.schema import Mistake, Section, is_on, placed
+
+if TYPE_CHECKING:
+    from projects.definition.study import Study
+
+MOST = 10_000_000
 
 _ORDERS = {
     "fixed_order": "fixed",
@@ -17,35 +24,57 @@ _ORDERS = {
 }
 
 
+class OverlapSample(Section):
+    """A random share of the items that gets more labels, for measuring agreement."""
+
+    share: float = Field(
+        gt=0, le=1, validation_alias=AliasChoices("share", "fraction"), description="The share, such as 0.1."
+    )
+    labels: int = Field(
+        ge=1,
+        le=MOST,
+        validation_alias=AliasChoices("labels", "count"),
+        description="Annotators for each of those items.",
+    )
+
+
 class Assignment(Section):
     """Overlap, quota and order. Potato's keys for them, old and new, are read into this block."""
 
     labels_per_item: int | None = Field(
-        None, ge=1, description="Annotators for each item. Unset is unlimited."
+        None, ge=1, le=MOST, description="Annotators for each item. Unset is unlimited."
     )
-    items_per_annotator: int | None = Field(None, ge=1, description="Items for each annotator. Unset is all.")
+    items_per_annotator: int | None = Field(
+        None, ge=1, le=MOST, description="Items for each annotator. Unset is all."
+    )
+    quotas: dict[str, Annotated[int, Field(ge=0, le=MOST)]] = Field(
+        default_factory=dict, description="Other numbers of items for particular annotator ids."
+    )
     order: Literal["fixed", "random", "least_annotated"] | None = Field(
-        None, description="The order of items."
+        None, description="The order of items. Unset is random."
     )
     seed: int = Field(0, description="Makes the order repeatable.")
-    lease_minutes: float = Field(30, gt=0, description="How long an unanswered item stays reserved.")
-
-
-class Login(Section):
-    """How annotators are told apart."""
-
-    type: Literal["none", "password", "url_direct", "prolific", "mturk"] = Field(
-        "none", description="The way in."
+    lease_minutes: float = Field(30, gt=0, le=MOST, description="How long an unanswered item stays reserved.")
+    balance_groups: bool = Field(
+        True, description="Spreads each item's labels over the groups of the first `nutmeg.group_by` entry."
     )
-    url_argument: str = Field(
-        "PROLIFIC_PID", min_length=1, description="The URL parameter that holds their id."
-    )
+    overlap_sample: OverlapSample | None = Field(None, description="A share of the items with more labels.")
+
+    def quota_of(self, annotator_id: str) -> int | None:
+        return self.quotas.get(annotator_id, self.items_per_annotator)
+
+    @property
+    def spreads(self) -> bool:
+        """Whether the least annotated item goes first. With no target, others would never get a turn."""
+        return self.order == "least_annotated" or (self.labels_per_item is None and self.order != "fixed")
+
+    @property
+    def mixes(self) -> bool:
+        return self.order != "fixed" and not self.spreads
 
 
-class AssignmentSettings(Section):
+class AssignmentSettings(LoginSettings):
     assignment: Assignment = Field(default_factory=Assignment, description="Overlap, quota and order.")
-    login: Login = Field(default_factory=Login, description="How annotators are told apart.")
-    completion_code: str = Field("", description="Shown to people who finish.")
 
 
 def read(data: dict[str, Any], source: Source) -> None:
@@ -56,6 +85,8 @@ def read(data: dict[str, Any], source: Source) -> None:
     per_item = ("num_annotators_per_item", "max_annotations_per_item", "min_annotators_per_instance")
     per_person = ("max_annotations_per_user", "per_annotator_quota")
     found = {
+        "overlap_sample": _part_of(data.get("num_annotators_per_item"), "overlap_sample"),
+        "quotas": _part_of(data.get("per_annotator_quota"), "by_user"),
         "labels_per_item": _limit(
             [*(data.pop(k, None) for k in per_item), old.pop("labels_per_instance", None)], source
         ),
@@ -71,10 +102,21 @@ def read(data: dict[str, Any], source: Source) -> None:
         found["lease_minutes"] = hours * 60
     own = source.block(data, "assignment")
     data["assignment"] = placed({key: value for key, value in found.items() if value is not None} | own, own)
-    prolific = source.block(data, "prolific")
-    code = prolific.pop("completion_code", None)
-    data["completion_code"] = data.get("completion_code") or code
-    source.not_applied(prolific, "token")
+    read_login(data, source)
+
+
+def _part_of(block: Any, key: str) -> Any:
+    part = block.pop(key, None) if isinstance(block, dict) else None
+    return part or None
+
+
+def check(study: "Study") -> Iterator[Mistake]:
+    rules = study.assignment
+    if rules.overlap_sample and rules.overlap_sample.labels < (rules.labels_per_item or MOST):
+        message = (
+            "The sample must get at least as many labels as the other items. Set a lower overlap for those."
+        )
+        yield Mistake(message, "assignment", "overlap_sample")
 
 
 def _limit(spellings: list[Any], source: Source) -> Any:

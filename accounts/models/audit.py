@@ -1,0 +1,18 @@
+from django.db import models
+
+from accounts.models.institutions import Institution
+from accounts.models.users import User
+
+
+class AuditEvent(models.Model):
+    """Who did what. It names ids, never survey answers, and outlives both the actor and the project."""
+
+    institution = models.ForeignKey(Institution, models.CASCADE, null=True, related_name="audit_events")
+    project_slug = models.CharField(max_length=50, blank=True)
+    actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    action = models.CharField(max_length=60)
+    details = models.JSONField(default=dict)
+    at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.action

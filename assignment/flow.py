@@ -1,0 +1,68 @@
+"""The order of the annotator's pages, and which one a person belongs on."""
+
+from django.urls import reverse
+from django.utils import timezone
+
+from assignment.leases import release
+from assignment.locking import locked
+from assignment.models import Enrolment
+from projects.definition import Study
+from projects.models import Project
+from surveys.consent import digest_of
+
+Stage = Enrolment.Stage
+
+# Not a stage, but where anyone goes who may not work just now.
+STOPPED = "stopped"
+
+
+def stages_of(study: Study) -> list[str]:
+    opening: list[str] = [page.type for page in study.pages("prestudy", "instructions")]
+    present = {
+        Stage.INSTRUCTIONS: study.annotation_instructions,
+        Stage.TRAINING: study.training.enabled,
+        Stage.CALIBRATION: study.calibration.enabled,
+        Stage.ANNOTATION: True,
+        Stage.POSTSTUDY: study.pages("poststudy"),
+    }
+    later = [stage for stage, wanted in present.items() if wanted]
+    return list(dict.fromkeys([Stage.CONSENT, *opening, *later, Stage.DONE]))
+
+
+def page_of(enrolment: Enrolment) -> str:
+    project = enrolment.project
+    if enrolment.status != Enrolment.Status.ACTIVE:
+        return STOPPED
+    consented = digest_of(project.study) in ("", enrolment.consent_digest)
+    # A code that was earned stays in reach, whatever becomes of the study.
+    if enrolment.stage == Stage.DONE:
+        return Stage.DONE
+    if project.status != Project.Status.OPEN:
+        return STOPPED
+    return enrolment.stage if consented else Stage.CONSENT
+
+
+def url_of(enrolment: Enrolment) -> str:
+    return reverse(f"assignment:{page_of(enrolment)}", args=[enrolment.project.slug])
+
+
+def move_to(enrolment: Enrolment, stage: str) -> None:
+    with locked(enrolment):
+        release(enrolment)
+        enrolment.stage = stage
+        enrolment.last_seen_at = timezone.now()
+        if stage == Stage.DONE:
+            enrolment.finished_at = enrolment.last_seen_at
+
+
+def advance(enrolment: Enrolment, finished: str) -> None:
+    """Move on from the stage that was finished. A second tab that finishes it again changes nothing."""
+    with locked(enrolment):
+        if enrolment.stage != finished:
+            return
+        stages = stages_of(enrolment.project.study)
+        if finished in stages:
+            move_to(enrolment, stages[stages.index(finished) + 1])
+        else:  # A new definition has dropped this stage.
+            later = Stage.values[Stage.values.index(finished) :]
+            move_to(enrolment, next(stage for stage in stages if stage in later))

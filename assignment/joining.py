@@ -1,0 +1,105 @@
+"""Letting people into a study."""
+
+import secrets
+from datetime import timedelta
+from enum import StrEnum
+
+from allauth.account.adapter import get_adapter
+from django.db import transaction
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from assignment.identity import Annotator, Visitor
+from assignment.leases import holders, open_items
+from assignment.models import Enrolment, JoinLink
+from projects.models import Project
+from surveys.models import Respondent
+
+Origin = Enrolment.Origin
+
+# A full lecture hall behind one address fits.
+JOINS_FROM_AN_ADDRESS = 600
+JOIN_WINDOW = timedelta(minutes=10)
+
+
+class Refusal(StrEnum):
+    NOT_OPEN = "not_open"
+    CLOSED = "closed"
+    FULL = "full"
+    RESERVED = "reserved"
+    LINK_REVOKED = "link_revoked"
+    NO_LINK = "no_link"
+    MISSING_ID = "missing_id"
+    ID_TAKEN = "id_taken"
+    TOO_MANY = "too_many"
+
+
+class Refused(Exception):
+    def __init__(self, reason: Refusal) -> None:
+        self.reason = reason
+
+
+def require_open(project: Project) -> None:
+    if project.status in (Project.Status.DRAFT, Project.Status.PAUSED):
+        raise Refused(Refusal.NOT_OPEN)
+    if project.status != Project.Status.OPEN:
+        raise Refused(Refusal.CLOSED)
+
+
+def require_room(project: Project, visitor: Visitor) -> None:
+    """Turn a newcomer away now, before they spend time on consent and the survey."""
+    require_open(project)
+    if visitor.link_id and not JoinLink.objects.filter(pk=visitor.link_id, revoked_at=None).exists():
+        raise Refused(Refusal.LINK_REVOKED)
+    if not open_items(project).exists():
+        raise Refused(Refusal.RESERVED if holders(project).exists() else Refusal.FULL)
+
+
+def returning(project: Project, visitor: Visitor) -> Annotator | None:
+    """The enrolment that this visitor already has."""
+    if visitor.origin == Origin.ACCOUNT:
+        found = project.enrolments.filter(user_id=visitor.user_id).first()
+    elif visitor.origin == Origin.INVITATION:
+        found = project.enrolments.filter(link_id=visitor.link_id).first()
+    else:
+        found = project.enrolments.filter(external_id=visitor.external_id).first()
+        if (
+            found
+            and visitor.origin == Origin.PLATFORM
+            and found.origin not in (Origin.PLATFORM, Origin.IMPORT)
+        ):
+            raise Refused(Refusal.ID_TAKEN)
+    return Annotator(found, trusted=visitor.origin != Origin.PLATFORM) if found else None
+
+
+def address_of(request: HttpRequest, project: Project) -> str:
+    address = get_adapter(request).get_client_ip(request)
+    return salted_hmac("join-address", f"{project.pk}:{address}", algorithm="sha256").hexdigest()[:32]
+
+
+def new_annotator_id() -> str:
+    return f"a-{secrets.token_hex(5)}"
+
+
+@transaction.atomic
+def enrol(project: Project, visitor: Visitor, *, address: str = "") -> Annotator:
+    """Make the enrolment and its respondent. Call it in the transaction that records consent."""
+    # Joins take turns, so that a double click makes one enrolment and the limit is exact.
+    project.status = Project.objects.select_for_update(no_key=True).get(pk=project.pk).status
+    if annotator := returning(project, visitor):
+        return annotator
+    require_room(project, visitor)
+    recent = project.enrolments.filter(address=address, created_at__gt=timezone.now() - JOIN_WINDOW)
+    if address and recent.count() >= JOINS_FROM_AN_ADDRESS:
+        raise Refused(Refusal.TOO_MANY)
+    enrolment = project.enrolments.create(
+        external_id=visitor.external_id or new_annotator_id(),
+        origin=visitor.origin,
+        link_id=visitor.link_id,
+        user_id=visitor.user_id,
+        platform_ids=visitor.platform_ids,
+        address=address,
+        respondent=Respondent.objects.create(project=project),
+    )
+    return Annotator(enrolment, trusted=True)

@@ -1,0 +1,6 @@
+from assignment.models.answers import Answer, Revision
+from assignment.models.enrolments import Enrolment
+from assignment.models.links import JoinLink
+from assignment.models.queue import Demand
+
+__all__ = ["Answer", "Demand", "Enrolment", "JoinLink", "Revision"]

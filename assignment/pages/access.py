@@ -1,0 +1,81 @@
+"""What every annotator's page does first: find the person, check their place, and choose their language."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import render
+from django.utils import translation
+from django_htmx.http import HttpResponseClientRedirect
+
+from assignment.flow import page_of, url_of
+from assignment.identity import annotator_of
+from assignment.joining import Refusal, Refused
+from assignment.models import Enrolment
+from projects.models import Project
+
+View = Callable[..., HttpResponseBase]
+
+STATUS = {
+    Refusal.NO_LINK: 403,
+    Refusal.ID_TAKEN: 403,
+    Refusal.LINK_REVOKED: 410,
+    Refusal.TOO_MANY: 429,
+}
+
+
+def in_language(request: HttpRequest, project: Project | None) -> AbstractContextManager[Any]:
+    """The person's own choice, or else the study's language, or else their browser's."""
+    chosen = settings.LANGUAGE_COOKIE_NAME in request.COOKIES
+    of_study = project and not chosen and project.study.ui_language
+    return translation.override(of_study or translation.get_language_from_request(request))
+
+
+def go_to(request: HttpRequest, url: str) -> HttpResponse:
+    return HttpResponseClientRedirect(url) if request.headers.get("HX-Request") else HttpResponseRedirect(url)
+
+
+def onward(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
+    """Send the person to the page that they belong on."""
+    return go_to(request, url_of(enrolment))
+
+
+def turn_away(request: HttpRequest, project: Project | None, reason: Refusal) -> HttpResponse:
+    context = {"project": project, "reason": reason}
+    return render(request, "assignment/turned_away.html", context, status=STATUS.get(reason, 200))
+
+
+def respond(
+    request: HttpRequest, project: Project | None, view: Callable[[], HttpResponseBase]
+) -> HttpResponseBase:
+    with in_language(request, project):
+        try:
+            response = view()
+        except Refused as refused:
+            response = turn_away(request, project, refused.reason)
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def annotator_view(*pages: str) -> Callable[[View], View]:
+    """Turn `view(request, annotator, ...)` into the view of a URL that has a `slug`.
+
+    It is open to people who belong on one of the pages, or to everyone enrolled if none is named.
+    """
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def checked(request: HttpRequest, slug: str, **parts: object) -> HttpResponseBase:
+            annotator = annotator_of(request, slug)
+            if annotator is None:
+                return respond(request, None, lambda: turn_away(request, None, Refusal.NO_LINK))
+            if pages and page_of(annotator.enrolment) not in pages:
+                return onward(request, annotator.enrolment)
+            return respond(request, annotator.enrolment.project, lambda: view(request, annotator, **parts))
+
+        return checked
+
+    return decorate

@@ -1,0 +1,91 @@
+"""The pages on which work waits or ends. A code appears only once everything before it is saved."""
+
+from dataclasses import dataclass
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path, reverse
+from django.views.decorators.http import require_http_methods, require_safe
+
+from assignment.flow import STOPPED, Stage, advance, move_to
+from assignment.identity import Annotator
+from assignment.joining import require_open
+from assignment.leases import NoItem, expire_leases, has_work_for, next_item
+from assignment.models import Enrolment
+from assignment.pages.access import annotator_view, go_to, onward
+from projects.definition.login import Outcome
+from projects.models import Project
+
+RETRY_SECONDS = 10
+
+OUTCOMES: dict[str, Outcome] = {
+    Enrolment.Status.SCREENED_OUT: "screened_out",
+    Enrolment.Status.FAILED_CHECKS: "failed_checks",
+}
+
+
+@dataclass(frozen=True)
+class Exit:
+    code: str
+    return_url: str
+
+
+def exit_for(project: Project, outcome: Outcome) -> Exit:
+    """What `assignment/exit_code.html` shows."""
+    code = project.study.code_for(outcome)
+    return Exit(code, project.study.return_url_for(code))
+
+
+def out_of_items(request: HttpRequest, enrolment: Enrolment, why: NoItem) -> HttpResponse:
+    if why is NoItem.RESERVED:
+        return go_to(request, reverse("assignment:wait", args=[enrolment.project.slug]))
+    if enrolment.status == Enrolment.Status.ACTIVE:
+        advance(enrolment, Stage.ANNOTATION)
+    return onward(request, enrolment)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@annotator_view(Stage.ANNOTATION)
+def wait(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    """What is left is reserved. Someone who has already worked need not wait for their code."""
+    enrolment = annotator.enrolment
+    if request.method == "POST" and enrolment.answered:
+        return out_of_items(request, enrolment, NoItem.FINISHED)
+    expire_leases()
+    if next_item(enrolment) is not NoItem.RESERVED:
+        return onward(request, enrolment)
+    context = {"project": enrolment.project, "enrolment": enrolment, "retry_seconds": RETRY_SECONDS}
+    return render(request, "assignment/wait.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@annotator_view(Stage.DONE)
+def done(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    enrolment, project = annotator.enrolment, annotator.enrolment.project
+    more_work = project.status == Project.Status.OPEN and has_work_for(enrolment)
+    if request.method == "POST":
+        if more_work:
+            move_to(enrolment, Stage.ANNOTATION)
+        return onward(request, enrolment)
+    context = {"project": project, "enrolment": enrolment, "exit": exit_for(project, "completed")}
+    return render(request, "assignment/done.html", context | {"more_work": more_work})
+
+
+@require_safe
+@annotator_view(STOPPED)
+def stopped(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    enrolment, project = annotator.enrolment, annotator.enrolment.project
+    outcome = OUTCOMES.get(enrolment.status)
+    if enrolment.status == Enrolment.Status.ACTIVE:
+        if project.status in (Project.Status.DRAFT, Project.Status.PAUSED) or not enrolment.answered:
+            require_open(project)
+        outcome = "completed"  # The study closed while they worked, and their work still earns the code.
+    context = {"project": project, "enrolment": enrolment, "exit": outcome and exit_for(project, outcome)}
+    return render(request, "assignment/stopped.html", context)
+
+
+urlpatterns = [
+    path("study/<slug:slug>/wait/", wait, name="wait"),
+    path("study/<slug:slug>/done/", done, name="done"),
+    path("study/<slug:slug>/stopped/", stopped, name="stopped"),
+]

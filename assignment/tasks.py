@@ -1,0 +1,18 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
+from assignment.leases import expire_leases
+from assignment.models import Enrolment
+from jobs.registry import periodic
+
+KEEP_ADDRESSES = timedelta(hours=1)
+
+periodic(seconds=10)(expire_leases)
+
+
+@periodic(seconds=300)
+def forget_addresses() -> None:
+    stale = Enrolment.objects.exclude(address="").filter(created_at__lt=timezone.now() - KEEP_ADDRESSES)
+    for pk in stale.values_list("pk", flat=True):  # one at a time, so as never to hold two people's locks
+        Enrolment.objects.filter(pk=pk).update(address="")

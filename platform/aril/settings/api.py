@@ -1,0 +1,3 @@
+"""The REST API."""
+
+API_APPS = ["rest_framework"]

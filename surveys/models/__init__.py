@@ -1,0 +1,3 @@
+from surveys.models.respondents import Respondent
+
+__all__ = ["Respondent"]
