@@ -1,0 +1,1 @@
+"""Labels in from files, and results out to files."""

@@ -1,0 +1,1 @@
+"""Groups of annotators: who is in which, whether they differ, and what each of them thinks."""

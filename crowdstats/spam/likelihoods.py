@@ -1,0 +1,130 @@
+"""How likely each person's labels are if they follow the items with a given strength.
+
+    P(class k) is proportional to base rate[k] * own taste[k] * exp(strength * guide's score[k])
+
+Strength 1 is the crowd's, 0 ignores the items, and below 0 opposes them. Own taste is learned from the
+person's earlier labels alone, so the product over labels is a proper marginal likelihood: a harsh or lenient
+rater pays a little for their taste once, and nothing for it after that.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from crowdstats.arrays import Bools, Floats, Ints, runs, softmax, total
+from crowdstats.spam.guides import Guide
+from crowdstats.votes import Votes
+
+TASTE_PRIOR = 7.0  # labels' worth of belief that a person's taste is the crowd's
+MOST_LABELS = 1000  # of one person; more would only repeat the verdict
+SAMPLE = 40_000  # labels on which the crowd's strength is fitted
+GROUP_PRIOR = 10.0
+
+
+@dataclass(frozen=True, eq=False)
+class Likelihoods:
+    habits: Floats  # annotators by classes, over the labels that were used
+    with_taste: Floats  # annotators by strengths, in logs
+    without_taste: Floats
+    signal: float  # how many standard errors the crowd's strength is above 0
+
+
+def likelihoods(votes: Votes, guides: Sequence[Guide], side: Ints, strengths: Floats) -> Likelihoods:
+    people, classes = votes.habits.shape
+    used = _comparable(votes)
+    slopes, signal = _crowd_slopes(votes, guides, side)
+    prior = TASTE_PRIOR * (0.75 * votes.base_rates + 0.25 / classes)[:, None]
+    given, expected = np.zeros((classes, people)), np.zeros((len(strengths), classes, people), np.float32)
+    with_taste, without_taste = np.zeros((2, people, len(strengths)))
+    for block, span in enumerate(votes.item_spans):
+        rows = votes.labels_of(span)
+        order = np.flatnonzero(used[rows])
+        if not len(order):
+            continue
+        order = order[np.argsort(votes.annotator[rows][order], kind="stable")]
+        who, label = votes.annotator[rows][order], votes.label[rows][order]
+        scores = sum(guide(block)[order].T * slopes[side[who], at] for at, guide in enumerate(guides))
+        scores = np.clip(np.ascontiguousarray(scores), -30, 30)
+        history, chosen = _History(who), label * len(label) + np.arange(len(label))
+        taste = history.before((np.arange(classes)[:, None] == label).astype(float), given) + prior
+        for at, strength in enumerate(strengths):
+            chances = np.exp(strength * scores) * votes.base_rates[:, None]
+            chances /= chances.sum(axis=0)
+            without_taste[history.people, at] += history.totals(np.log(chances.ravel()[chosen]))
+            chances *= taste / (history.before(chances, expected[at]) + prior)
+            with_taste[history.people, at] += history.totals(
+                np.log(chances.ravel()[chosen] / chances.sum(axis=0))
+            )
+    return Likelihoods(given.T, with_taste, without_taste, signal)
+
+
+class _History:
+    """Running sums over each person's labels, which are sorted by person."""
+
+    def __init__(self, who: Ints) -> None:
+        self.first = runs(who)
+        self.people, self.lengths = who[self.first], np.diff(self.first, append=len(who))
+
+    def totals(self, values: Floats) -> Floats:
+        return np.add.reduceat(values, self.first, axis=-1)
+
+    def before(self, values: Floats, carried: Floats) -> Floats:
+        """For each label, the sum of its giver's earlier values. `carried` holds those of earlier blocks."""
+        sums = np.cumsum(values, axis=1)
+        sums -= values
+        sums += np.repeat(carried[:, self.people] - sums[:, self.first], self.lengths, axis=1)
+        carried[:, self.people] += self.totals(values)
+        return sums
+
+
+def _comparable(votes: Votes) -> Bools:
+    """Labels on items that someone else labelled too, thinned evenly for the most prolific people."""
+    shared = (votes.per_item > 1)[votes.item]
+    count = total(votes.annotator, shared, len(votes.annotators))
+    if count.max() > MOST_LABELS:
+        shared &= (np.arange(len(votes.items)) * 0.6180339887 % 1)[votes.item] * count[
+            votes.annotator
+        ] < MOST_LABELS
+    return shared
+
+
+def _crowd_slopes(votes: Votes, guides: Sequence[Guide], side: Ints) -> tuple[Floats, float]:
+    """Sides by guides: the weights with which the guides best predict each side's labels."""
+    blocks = range(0, len(votes.item_spans), max(1, len(votes.item_spans) // 3))
+    scores, picks = [], []
+    for block in blocks:
+        rows = votes.labels_of(votes.item_spans[block])
+        picked = np.flatnonzero(votes.per_item[votes.item[rows]] > 1)
+        picked = picked[:: 1 + len(picked) * len(blocks) * len(votes.classes) // (5 * SAMPLE)]
+        scores.append(np.stack([guide(block)[picked] for guide in guides]).astype(float))
+        picks.append(picked + rows.start)
+    features, sample = np.concatenate(scores, axis=1), np.concatenate(picks)
+    label, base = votes.label[sample], np.log(votes.base_rates)
+    crowd, information = _regress(features, label, base, np.zeros(len(guides)), 0.1)
+    if crowd.max() <= 0:
+        return np.zeros((side.max() + 1, len(guides))), 0.0
+    slopes = np.tile(crowd, (side.max() + 1, 1))
+    for group in range(len(slopes) if len(slopes) > 1 else 0):
+        own = side[votes.annotator[sample]] == group
+        slopes[group] = _regress(features[:, own], label[own], base, crowd, GROUP_PRIOR)[0]
+    return slopes, float(np.sqrt(crowd @ information @ crowd))
+
+
+def _regress(
+    features: Floats, label: Ints, base: Floats, centre: Floats, ridge: float
+) -> tuple[Floats, Floats]:
+    """A conditional logit by damped Newton steps: its slopes, and the information about them at zero."""
+    observed = features[:, np.arange(len(label)), label].sum(axis=1)
+    slopes, flat = np.zeros(len(features)), features.reshape(len(features), -1)
+    informations = []
+    for _ in range(25):
+        chances = softmax(np.tensordot(slopes, features, 1) + base)
+        means = np.einsum("frk,rk->fr", features, chances)
+        informations.append((flat * chances.ravel()) @ flat.T - means @ means.T)
+        gradient = observed - means.sum(axis=1) - ridge * (slopes - centre)
+        move = np.linalg.solve(informations[-1] + ridge * np.eye(len(slopes)), gradient)
+        slopes += move / max(1.0, float(np.abs(move @ flat).max(initial=0)) / 3)
+        if np.abs(move).max() < 1e-3:
+            break
+    return slopes, informations[0]
