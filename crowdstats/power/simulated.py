@@ -1,0 +1,173 @@
+"""Designs in which annotators are a sample too. More items cannot make up for too few people."""
+
+from dataclasses import dataclass, replace
+from math import comb, sqrt
+from typing import Self
+
+import numpy as np
+
+from crowdstats.comparisons.ratings import Ratings
+from crowdstats.power.crossed import Spread, crossed_forecast
+from crowdstats.power.design import Crowd, Design, Forecast, require
+from crowdstats.power.variances import Variances
+
+SMALLEST_GROUP = 5
+
+
+def _unshared(variance: float, seen: float, total: int) -> float:
+    """What a mean over `seen` of `total` units varies by, because others saw different ones."""
+    return variance * max(0.0, 1 / seen - 1 / total)
+
+
+def _paired_forecast(
+    effect: float, items: int, crowd: Crowd, alpha: float, *, item: float, annotator: float, noise: float
+) -> Forecast:
+    """Each label is a difference: the effect, plus the item's, the annotator's and its own deviation."""
+    if items < 2:
+        return Forecast(0.0, 0.0, None)
+    labels = items * crowd.overlap
+    people = min(crowd.annotators, labels)
+    by_item = (item + noise / crowd.overlap) / items + _unshared(annotator, crowd.overlap, people) / (
+        items - 1
+    )
+    by_person = annotator / people + noise / labels + _unshared(item, labels / people, items) / (people - 1)
+    variance = item / items + annotator / people + noise / labels
+    return crossed_forecast(
+        effect, variance, Spread(by_item, items - 1), Spread(by_person, people - 1), alpha
+    )
+
+
+@dataclass(frozen=True)
+class CrowdDesign(Design):
+    crowd: Crowd
+
+    def with_annotators(self, annotators: int) -> Self:
+        return replace(self, crowd=replace(self.crowd, annotators=annotators))
+
+
+@dataclass(frozen=True)
+class ScaleDesign(CrowdDesign):
+    variances: Variances
+    width: float = 1.0  # the top of the scale minus its bottom; effects are in the scale's own points
+
+    def __post_init__(self) -> None:
+        require(1e-6 <= self.width <= 1e9, "The top of the scale must be above its bottom.")
+
+    @property
+    def largest_effect(self) -> float:
+        return self.width
+
+
+@dataclass(frozen=True)
+class RatingGap(ScaleDesign):
+    """Whoever gets an item rates both systems' outputs for it. The effect is the gap between their means."""
+
+    def forecast(self, effect: float, items: int, alpha: float) -> Forecast:
+        sd = self.variances
+        item, annotator, noise = 4 * sd.item_slope**2, 4 * sd.annotator_slope**2, 2 * sd.residual**2
+        return _paired_forecast(
+            effect / self.width, items, self.crowd, alpha, item=item, annotator=annotator, noise=noise
+        )
+
+    def simulate(self, effect: float, items: int, rng: np.random.Generator) -> Ratings:
+        sd, people = self.variances, self.crowd.annotators
+        item, annotator = (np.tile(codes, 2) for codes in self.crowd.deal(items, rng))
+        system = np.repeat(np.arange(2), len(item) // 2)
+        level = rng.normal(0, sd.item, items)[item] + rng.normal(0, sd.annotator, people)[annotator]
+        slope = (
+            rng.normal(0, sd.item_slope, items)[item] + rng.normal(0, sd.annotator_slope, people)[annotator]
+        )
+        value = (
+            level
+            + (1 - 2 * system) * (effect / self.width / 2 + slope)
+            + rng.normal(0, sd.residual, len(item))
+        )
+        return Ratings(item, annotator, system, (0.5 + value) * self.width, ("a", "b"))
+
+
+@dataclass(frozen=True)
+class GroupGap(ScaleDesign):
+    """Two groups of people rate the same items. `crowd` describes each group, not both together."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(
+            self.crowd.annotators >= SMALLEST_GROUP, f"A group needs at least {SMALLEST_GROUP} annotators."
+        )
+
+    def forecast(self, effect: float, items: int, alpha: float) -> Forecast:
+        sd, labels = self.variances, items * self.crowd.overlap
+        people = min(self.crowd.annotators, labels)
+        if items < 2 or (people < 30 and 2 / comb(2 * people, people) > alpha):
+            return Forecast(0.0, 0.0, None)
+        lean, noise, item = 2 * sd.between_people, 2 * sd.residual**2, 4 * sd.item_slope**2
+        by_item = (item + noise / self.crowd.overlap) / items
+        by_item += _unshared(lean, self.crowd.overlap, people) / (items - 1)
+        by_person = lean / people + noise / labels
+        by_person += _unshared(2 * sd.between_items, labels / people, items) / (people - 1)
+        # Welch's degrees of freedom, as they come out on average for two groups alike.
+        freedom = 2 * (people - 1) * (people + 1) / (people + 2)
+        return crossed_forecast(
+            effect / self.width,
+            item / items + lean / people + noise / labels,
+            Spread(by_item, items - 1),
+            Spread(by_person, freedom),
+            alpha,
+            deals_people=True,
+        )
+
+    def simulate(self, effect: float, items: int, rng: np.random.Generator) -> Ratings:
+        sd, people = self.variances, self.crowd.annotators
+        (item, first), (_, second) = self.crowd.deal(items, rng), self.crowd.deal(items, rng)
+        item, annotator = np.tile(item, 2), np.concatenate([first, second + people])
+        group = annotator // people
+        level = (
+            rng.normal(0, sd.item, items)[item]
+            + rng.normal(0, sqrt(sd.between_people), 2 * people)[annotator]
+        )
+        slope = effect / self.width / 2 + rng.normal(0, sd.item_slope, items)[item]
+        value = level + (1 - 2 * group) * slope + rng.normal(0, sd.residual, len(item))
+        return Ratings(item, annotator, group, (0.5 + value) * self.width, ("a", "b"))
+
+
+@dataclass(frozen=True)
+class CrowdPreference(CrowdDesign):
+    """Preferences from a known number of people. The effect is the win rate minus one half."""
+
+    agreement: float = 0.3  # the correlation between two people's verdicts on one item
+    taste: float = 0.08  # the standard deviation of people's own win rates
+
+    def __post_init__(self) -> None:
+        require(
+            0 <= self.agreement < 1, "The agreement between annotators must be from 0 up to 1, such as 0.3."
+        )
+        require(
+            0 <= self.taste <= 0.5, "The spread of annotators' win rates must be from 0 to 0.5, such as 0.08."
+        )
+
+    @property
+    def largest_effect(self) -> float:
+        return 0.49
+
+    def _own_variance(self, effect: float) -> float:
+        """The variance of a person's own rate, which decides when they do not follow the item."""
+        return min((self.taste / (1 - sqrt(self.agreement))) ** 2, 0.9 * (0.25 - effect**2))
+
+    def forecast(self, effect: float, items: int, alpha: float) -> Forecast:
+        if 2.0 ** (1 - items) > alpha:
+            return Forecast(0.0, 0.0, None)
+        total = 0.25 - effect**2
+        item, annotator = total * self.agreement, self._own_variance(effect) * (1 - sqrt(self.agreement)) ** 2
+        noise = total - item - annotator
+        return _paired_forecast(effect, items, self.crowd, alpha, item=item, annotator=annotator, noise=noise)
+
+    def simulate(self, effect: float, items: int, rng: np.random.Generator) -> Ratings:
+        item, annotator = self.crowd.deal(items, rng)
+        rate = 0.5 + effect
+        firmness = rate * (1 - rate) / max(self._own_variance(effect), 1e-9) - 1
+        own = rng.beta(rate * firmness, (1 - rate) * firmness, self.crowd.annotators)[annotator]
+        follows = rng.random(len(item)) < sqrt(self.agreement)
+        won = np.where(follows, (rng.random(items) < rate)[item], rng.random(len(item)) < own)
+        return Ratings.from_preferences(
+            item.tolist(), annotator.tolist(), ["a"] * len(won), ["b"] * len(won), won
+        )
