@@ -63,13 +63,9 @@ class Ratings:
         value = np.asarray(values, dtype=np.float64)
         if any(column is not None and column.shape != value.shape for column in (item, annotator, condition)):
             raise AnalysisError("Items, annotators, conditions and values must be equally long.")
-        if (np.abs(value) > LARGEST_VALUE).any():
-            raise AnalysisError(
-                "A value is infinite or too large to be a rating. Correct it or leave it out."
-            )
         rank = np.argsort(sorted(range(len(names)), key=names.__getitem__))
-        ratings = cls(item, annotator, rank[condition], value, tuple(sorted(names)), outcome, question)
-        return ratings.where(~np.isnan(value))
+        frame = cls(item, annotator, rank[condition], value, tuple(sorted(names)))
+        return frame.with_values(value, outcome, question)
 
     @classmethod
     def from_preferences(
@@ -95,6 +91,13 @@ class Ratings:
         )
         opponent = np.roll(both.condition, len(both.condition) // 2)
         return replace(both, opponent=opponent).where(opponent != both.condition)
+
+    def with_values(self, value: Floats, outcome: Outcome, question: str) -> Self:
+        if (np.abs(value) > LARGEST_VALUE).any():
+            raise AnalysisError(
+                "A value is infinite or too large to be a rating. Correct it or leave it out."
+            )
+        return replace(self, value=value, outcome=outcome, question=question).where(~np.isnan(value))
 
     def where(self, keep: NDArray[np.bool_]) -> Self:
         return replace(

@@ -1,8 +1,10 @@
 """A comparison in one plain sentence."""
 
+from collections.abc import Sequence
 from math import floor, log10
 
-from crowdstats.comparisons.results import Comparison
+from crowdstats.comparisons.corrections import CORRECTION_NAMES
+from crowdstats.comparisons.results import Comparison, Settings
 
 
 def p_text(p: float) -> str:
@@ -54,3 +56,21 @@ def sentence(result: Comparison) -> str:
     else:
         power = f"{detectable} would probably have been detected"
     return f"{topic}{'t' if topic else 'T'}he data cannot tell {ahead} from {behind}: {claim}, and {power}."
+
+
+def method(results: Sequence[Comparison], settings: Settings) -> str:
+    tested = [result for result in results if result.low is not None]
+    if any(result.p_bootstrap is not None for result in tested):
+        how = (
+            "Intervals come from a bootstrap over items and annotators together. "
+            "Each p-value is the larger of that bootstrap's and a permutation test's"
+        )
+    else:
+        how = "P-values come from a permutation test over items, and intervals from a bootstrap or a formula"
+    how += f" (at least {settings.resamples:,} resamples, seed {settings.seed})."
+    if len(tested) > 1:
+        name = CORRECTION_NAMES[settings.correction]
+        how += (
+            f" The {len(tested)} p-values have {name} correction; the intervals are for one comparison each."
+        )
+    return how

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from math import ceil
 
-from crowdstats.power.design import require
+from crowdstats.power.design import MOST_ANNOTATORS, require
+
+# With fewer people than this, their own tastes weigh on the result.
+USUAL_CROWD = 20
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,8 @@ class Budget:
 def budget(items: int, overlap: int, costs: Costs, annotators: int | None = None) -> Budget:
     labels = items * overlap
     if annotators is None:
-        annotators = ceil(labels * costs.seconds_per_item / 60 / costs.minutes_per_person)
+        needed = ceil(labels * costs.seconds_per_item / 60 / costs.minutes_per_person)
+        annotators = min(max(needed, USUAL_CROWD), MOST_ANNOTATORS)
     annotators = min(max(annotators, overlap), labels)
     hours = labels * costs.seconds_per_item / 3600 + annotators * costs.minutes_to_start / 60
     cost = hours * costs.hourly_pay * (1 + costs.fee)

@@ -46,8 +46,9 @@ def crossed_forecast(
     alpha: float,
     *,
     deals_people: bool = False,
+    step: float = 0,
 ) -> Forecast:
-    """`variance` is that of the estimated difference."""
+    """`variance` is that of the estimated difference, and `step` the least by which it can move."""
     by_item, by_annotator = items.draw(0), annotators.draw(1)
     kinds = [(annotators, by_annotator), (items, by_item)]
     (few, scarce), (many, plentiful) = sorted(kinds, key=lambda kind: kind[0].freedom)
@@ -59,7 +60,7 @@ def crossed_forecast(
     )
     hurdle = critical * np.sqrt(first + second)
     if not deals_people:
-        hurdle = np.maximum(hurdle, -stdtrit(items.freedom, alpha / 2) * np.sqrt(by_item))
+        hurdle = np.maximum(hurdle, -stdtrit(items.freedom, alpha / 2) * np.sqrt(by_item) + step / 2)
 
     # Given its sums of squares, a study's estimate is normal, so that part needs no draws.
     error = np.sqrt(variance)

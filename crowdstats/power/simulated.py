@@ -20,7 +20,15 @@ def _unshared(variance: float, seen: float, total: int) -> float:
 
 
 def _paired_forecast(
-    effect: float, items: int, crowd: Crowd, alpha: float, *, item: float, annotator: float, noise: float
+    effect: float,
+    items: int,
+    crowd: Crowd,
+    alpha: float,
+    *,
+    item: float,
+    annotator: float,
+    noise: float,
+    step: float = 0,
 ) -> Forecast:
     """Each label is a difference: the effect, plus the item's, the annotator's and its own deviation."""
     if items < 2:
@@ -33,7 +41,7 @@ def _paired_forecast(
     by_person = annotator / people + noise / labels + _unshared(item, labels / people, items) / (people - 1)
     variance = item / items + annotator / people + noise / labels
     return crossed_forecast(
-        effect, variance, Spread(by_item, items - 1), Spread(by_person, people - 1), alpha
+        effect, variance, Spread(by_item, items - 1), Spread(by_person, people - 1), alpha, step=step / labels
     )
 
 
@@ -159,7 +167,9 @@ class CrowdPreference(CrowdDesign):
         total = 0.25 - effect**2
         item, annotator = total * self.agreement, self._own_variance(effect) * (1 - sqrt(self.agreement)) ** 2
         noise = total - item - annotator
-        return _paired_forecast(effect, items, self.crowd, alpha, item=item, annotator=annotator, noise=noise)
+        return _paired_forecast(
+            effect, items, self.crowd, alpha, item=item, annotator=annotator, noise=noise, step=1
+        )
 
     def simulate(self, effect: float, items: int, rng: np.random.Generator) -> Ratings:
         item, annotator = self.crowd.deal(items, rng)

@@ -3,12 +3,20 @@
 import numpy as np
 
 from crowdstats.comparisons import Settings, compare
-from crowdstats.power.design import Design
+from crowdstats.power.design import Design, require
+from crowdstats.power.simulated import CrowdDesign
+
+MOST_LABELS = 200_000_000
 
 
 def simulated_power(
     design: Design, effect: float, items: int, alpha: float, *, studies: int = 1000, seed: int = 0
 ) -> float:
+    labels = items * (design.crowd.overlap if isinstance(design, CrowdDesign) else 1)
+    require(
+        labels * max(studies, 100) <= MOST_LABELS,
+        f"{studies:,} studies of {labels:,} labels are too much to simulate. Check a smaller number.",
+    )
     rng = np.random.default_rng(seed)
     found = 0
     for study in range(studies):
