@@ -8,11 +8,12 @@ from math import ceil
 import numpy as np
 
 from crowdstats.comparisons.contrast import Contrast
-from crowdstats.comparisons.corrections import adjust
 from crowdstats.comparisons.pair import Pair, examine
-from crowdstats.comparisons.ratings import AnalysisError, Ratings
+from crowdstats.comparisons.ratings import Ratings
 from crowdstats.comparisons.results import RESAMPLES, Comparison, Settings
 from crowdstats.comparisons.wording import sentence
+from crowdstats.corrections import adjust
+from crowdstats.errors import StatsError
 
 MOST_COMPARISONS = 500
 
@@ -36,7 +37,7 @@ def compare_together(questions: Sequence[Ratings], settings: Settings | None = N
     # Each pair gets the same stream, so that its result does not depend on what else was compared.
     found = [examine(pair, family, np.random.default_rng(settings.seed)) for pair in _pairs(wanted, settings)]
     if not found:
-        raise AnalysisError(
+        raise StatsError(
             "No two conditions were rated on the same items. Compare them unpaired, or say what pairs them."
         )
     tested = [result.p for result in found if result.low is not None]
@@ -57,10 +58,10 @@ def _wanted(ratings: Ratings, baseline: str | None) -> list[tuple[int, int]]:
     if len(present) < 2:
         where = f" of {ratings.question!r}" if ratings.question else ""
         found = f"all values{where} belong to {names[0]!r}" if names else f"there are no values{where}"
-        raise AnalysisError(f"A comparison needs two conditions, but {found}.")
+        raise StatsError(f"A comparison needs two conditions, but {found}.")
     if baseline is not None:
         if baseline not in names:
-            raise AnalysisError(f"No condition is called {baseline!r}. Choose from: {', '.join(names[:20])}.")
+            raise StatsError(f"No condition is called {baseline!r}. Choose from: {', '.join(names[:20])}.")
         base = ratings.conditions.index(baseline)
         return [(code, base) for code in present if code != base]
     if ratings.opponent is not None:
@@ -71,8 +72,8 @@ def _wanted(ratings: Ratings, baseline: str | None) -> list[tuple[int, int]]:
     return list(combinations(present, 2))
 
 
-def _too_many(count: int) -> AnalysisError:
-    return AnalysisError(
+def _too_many(count: int) -> StatsError:
+    return StatsError(
         f"That makes {count:,} comparisons, and the limit is {MOST_COMPARISONS}. "
         "Check that you chose the field that names the condition, or compare against one baseline."
     )

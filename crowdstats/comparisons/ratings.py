@@ -7,6 +7,9 @@ from typing import Literal, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from crowdstats.columns import coded
+from crowdstats.errors import StatsError
+
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
 Outcome = Literal["rating", "accuracy", "share", "preference"]
@@ -16,15 +19,10 @@ Name = TypeVar("Name", bound=Hashable)
 LARGEST_VALUE = 1e100
 
 
-class AnalysisError(ValueError):
-    """The data or the settings cannot be analysed. The message is written for the user."""
-
-
 def number(names: Iterable[Name]) -> tuple[Codes, list[Name]]:
     """Each name's position among the distinct names, and those names in order of first appearance."""
-    seen: dict[Name, int] = {}
-    codes = [seen.setdefault(name, len(seen)) for name in names]
-    return np.array(codes, dtype=np.intp), list(seen)
+    column = coded(names)
+    return column.codes.astype(np.intp), list(column.values)
 
 
 def renumber(codes: Codes) -> Codes:
@@ -62,7 +60,7 @@ class Ratings:
         condition, names = number(map(str, conditions))
         value = np.asarray(values, dtype=np.float64)
         if any(column is not None and column.shape != value.shape for column in (item, annotator, condition)):
-            raise AnalysisError("Items, annotators, conditions and values must be equally long.")
+            raise StatsError("Items, annotators, conditions and values must be equally long.")
         rank = np.argsort(sorted(range(len(names)), key=names.__getitem__))
         frame = cls(item, annotator, rank[condition], value, tuple(sorted(names)))
         return frame.with_values(value, outcome, question)
@@ -94,9 +92,7 @@ class Ratings:
 
     def with_values(self, value: Floats, outcome: Outcome, question: str) -> Self:
         if (np.abs(value) > LARGEST_VALUE).any():
-            raise AnalysisError(
-                "A value is infinite or too large to be a rating. Correct it or leave it out."
-            )
+            raise StatsError("A value is infinite or too large to be a rating. Correct it or leave it out.")
         return replace(self, value=value, outcome=outcome, question=question).where(~np.isnan(value))
 
     def where(self, keep: NDArray[np.bool_]) -> Self:

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from crowdstats.comparisons.ratings import AnalysisError, Floats, Outcome, Ratings
+from crowdstats.comparisons.ratings import Floats, Outcome, Ratings
 from crowdstats.comparisons.sheet import ANNOTATOR, ITEM, QUESTION, RATING, Sheet, locate, rating_columns
+from crowdstats.errors import StatsError
 from tabular import ReadOptions, Source, Table, open_table
 from tabular.errors import listed, quoted
 
@@ -110,7 +111,9 @@ def _scores(table: Table, layout: Layout, item: int, annotator: int | None) -> l
         rows = sheet.questions(question, layout.questions)
         values = {name: np.where(mine, only, np.nan) for name, mine in rows.items()}
     return [
-        frame.with_values(value, outcome, "" if len(values) == 1 and name in (*RATING, "correct") else name)
+        frame.with_values(
+            value, outcome, "" if len(values) == 1 and name.lower() in (*RATING, "correct") else name
+        )
         for name, value in values.items()
     ]
 
@@ -124,7 +127,7 @@ def _values(sheet: Sheet, column: int, outcome: Outcome, gold: int | None) -> Fl
 
 def _total(criteria: list[Floats], weights: list[float]) -> Floats:
     if len(criteria) != len(weights) or not all(0 < weight < 1e9 for weight in weights):
-        raise AnalysisError("Give each criterion once, with a weight above zero, such as --weight fluency=2.")
+        raise StatsError("Give each criterion once, with a weight above zero, such as --weight fluency=2.")
     return np.asarray(np.average(criteria, axis=0, weights=weights))
 
 

@@ -3,8 +3,9 @@
 from dataclasses import asdict, dataclass, fields
 from typing import Any, Self
 
-from crowdstats.comparisons.corrections import CORRECTION_NAMES, Correction
-from crowdstats.comparisons.ratings import AnalysisError, Outcome
+from crowdstats.comparisons.ratings import Outcome
+from crowdstats.corrections import CORRECTION_NAMES, Correction
+from crowdstats.errors import StatsError
 
 RESAMPLES = range(200, 200_001)
 
@@ -21,13 +22,13 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.correction not in CORRECTION_NAMES:
-            raise AnalysisError(f"The correction must be one of: {', '.join(CORRECTION_NAMES)}.")
+            raise StatsError(f"The correction must be one of: {', '.join(CORRECTION_NAMES)}.")
         if not 0.0001 <= self.alpha <= 0.5:
-            raise AnalysisError("The significance level must lie between 0.0001 and 0.5, such as 0.05.")
+            raise StatsError("The significance level must lie between 0.0001 and 0.5, such as 0.05.")
         if self.resamples not in RESAMPLES:
-            raise AnalysisError(f"Ask for {RESAMPLES[0]} to {RESAMPLES[-1]:,} resamples.")
+            raise StatsError(f"Ask for {RESAMPLES[0]} to {RESAMPLES[-1]:,} resamples.")
         if self.seed < 0:
-            raise AnalysisError("The seed must be zero or more.")
+            raise StatsError("The seed must be zero or more.")
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from math import floor, log10
 
-from crowdstats.comparisons.corrections import CORRECTION_NAMES
 from crowdstats.comparisons.results import Comparison, Settings
+from crowdstats.corrections import CORRECTION_NAMES
 
 
 def p_text(p: float) -> str:

@@ -58,7 +58,7 @@ class Advice:
     def headline(self) -> str:
         found, wanted = self.plan, f"{100 * self.proposal.target.power:g}%"
         if found.effect is None:
-            return f"With {found.items:,} items, no difference can be found with {wanted} power."
+            return f"With {found.items:,} items, nothing can be detected with {wanted} power."
         if found.items is not None:
             chance = f"{min(found.forecast.power, 0.999):.1%}"
             return f"With {found.items:,} items, the chance of detecting {self.effect_text()} is {chance}."
@@ -66,8 +66,8 @@ class Advice:
             return f"Even {MOST_ITEMS:,} items would not detect {self.effect_text()} with {wanted} power."
         each = " in each group" if self.proposal.kind == "groups" else ""
         return (
-            f"No number of items is enough: with {self.proposal.annotators:,} annotators{each}, the chance of "
-            f"detecting {self.effect_text()} stops at {found.forecast.power:.1%}. It takes at least "
+            f"No number of items is enough: with {self.proposal.annotators:,} annotators{each}, the chance "
+            f"of detecting {self.effect_text()} stops at {found.forecast.power:.1%}. It takes at least "
             f"{found.annotators_needed:,} annotators{each}."
         )
 
@@ -96,7 +96,7 @@ class Advice:
             power = crowd.forecast(found.effect, spend.items, target.level).power
             remarks.append(
                 f"This counts one independent verdict on each item. Allowing for the overlap and the tastes "
-                f"of {spend.annotators:,} annotators, the power is {power:.0%}. Give their number to plan for that."
+                f"of {spend.annotators:,} annotators, the power is {power:.0%}. Give their number instead."
             )
         return remarks
 

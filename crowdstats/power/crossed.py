@@ -7,6 +7,7 @@ does the same on complete data, with nothing left out.
 
 from dataclasses import dataclass
 from functools import lru_cache
+from math import isclose
 
 import numpy as np
 from scipy.special import betaincinv, expit, gammaincinv, gammaln, log_expit, logit, ndtr, stdtr, stdtrit
@@ -29,6 +30,9 @@ class Spread:
     mean: float
     freedom: float
 
+    def is_like(self, other: "Spread") -> bool:
+        return self.freedom == other.freedom and isclose(self.mean, other.mean)
+
     def draw(self, stream: int) -> Floats:
         return self.mean * _strata(self.freedom)[_STRATUM[stream]]
 
@@ -46,10 +50,11 @@ def crossed_forecast(
     alpha: float,
     *,
     deals_people: bool = False,
-    step: float = 0,
+    win_step: float | None = None,
 ) -> Forecast:
-    """`variance` is that of the estimated difference, and `step` the least by which it can move."""
-    by_item, by_annotator = items.draw(0), annotators.draw(1)
+    """`variance` is that of the estimated difference. A win rate moves in steps of `win_step`."""
+    # When each item has an annotator of its own, the two variances are one.
+    by_item, by_annotator = items.draw(0), annotators.draw(0 if annotators.is_like(items) else 1)
     kinds = [(annotators, by_annotator), (items, by_item)]
     (few, scarce), (many, plentiful) = sorted(kinds, key=lambda kind: kind[0].freedom)
     added = variance - few.mean
@@ -59,8 +64,12 @@ def crossed_forecast(
         first / (first + second), _SHARES, _critical_values(few.freedom, many.freedom, alpha)
     )
     hurdle = critical * np.sqrt(first + second)
+    swapping = -stdtrit(items.freedom, alpha / 2) * np.sqrt(by_item)
     if not deals_people:
-        hurdle = np.maximum(hurdle, -stdtrit(items.freedom, alpha / 2) * np.sqrt(by_item) + step / 2)
+        hurdle = np.maximum(hurdle, swapping + (win_step or 0))
+    if win_step is not None:
+        # A study whose win rate comes out nearer one half also sees more variance.
+        hurdle = hurdle / 2 / np.sqrt(0.25 - effect**2 + hurdle**2)
 
     # Given its sums of squares, a study's estimate is normal, so that part needs no draws.
     error = np.sqrt(variance)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crowdstats.comparisons.ratings import AnalysisError, Codes, Floats, Ratings
+from crowdstats.comparisons.ratings import Codes, Floats, Ratings
+from crowdstats.errors import StatsError
 
 MOST_ITEMS = 10_000_000
 MOST_ANNOTATORS = 100_000
@@ -14,7 +15,7 @@ MOST_OVERLAP = 1000
 
 def require(holds: bool, message: str) -> None:
     if not holds:
-        raise AnalysisError(message)
+        raise StatsError(message)
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,9 @@ class Crowd:
         """Each label's item and annotator, with equal workloads and colleagues who keep changing."""
         rounds = -(-items // self.annotators)
         seats = rng.permuted(np.tile(np.arange(self.annotators), (rounds, 1)), axis=1)
-        # With few items, start further apart, so that as many people as possible take part.
-        stride = min(self.overlap, max(1, self.annotators // items))
         item = np.repeat(np.arange(items), self.overlap)
+        # A round has as many items as people. In a last, shorter one, they sit further apart.
+        stride = np.where(item < items - items % self.annotators, 1, self.overlap)
         seat = (item * stride + np.tile(np.arange(self.overlap), items)) % self.annotators
         return item, seats[item // self.annotators, seat]
 

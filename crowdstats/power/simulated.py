@@ -9,6 +9,7 @@ import numpy as np
 from crowdstats.comparisons.ratings import Ratings
 from crowdstats.power.crossed import Spread, crossed_forecast
 from crowdstats.power.design import Crowd, Design, Forecast, require
+from crowdstats.power.exact import Preference
 from crowdstats.power.variances import Variances
 
 SMALLEST_GROUP = 5
@@ -28,7 +29,7 @@ def _paired_forecast(
     item: float,
     annotator: float,
     noise: float,
-    step: float = 0,
+    win_step: float | None = None,
 ) -> Forecast:
     """Each label is a difference: the effect, plus the item's, the annotator's and its own deviation."""
     if items < 2:
@@ -41,7 +42,12 @@ def _paired_forecast(
     by_person = annotator / people + noise / labels + _unshared(item, labels / people, items) / (people - 1)
     variance = item / items + annotator / people + noise / labels
     return crossed_forecast(
-        effect, variance, Spread(by_item, items - 1), Spread(by_person, people - 1), alpha, step=step / labels
+        effect,
+        variance,
+        Spread(by_item, items - 1),
+        Spread(by_person, people - 1),
+        alpha,
+        win_step=win_step,
     )
 
 
@@ -167,9 +173,15 @@ class CrowdPreference(CrowdDesign):
         total = 0.25 - effect**2
         item, annotator = total * self.agreement, self._own_variance(effect) * (1 - sqrt(self.agreement)) ** 2
         noise = total - item - annotator
-        return _paired_forecast(
-            effect, items, self.crowd, alpha, item=item, annotator=annotator, noise=noise, step=1
+        crowd = self.crowd
+        step = 1 / (items * crowd.overlap) if crowd.overlap > 1 else 0
+        forecast = _paired_forecast(
+            effect, items, crowd, alpha, item=item, annotator=annotator, noise=noise, win_step=step
         )
+        if crowd.overlap > 1:
+            return forecast
+        # With one verdict an item, the permutation test is the exact binomial one, and it has to pass too.
+        return min(forecast, Preference().forecast(effect, items, alpha), key=lambda each: each.power)
 
     def simulate(self, effect: float, items: int, rng: np.random.Generator) -> Ratings:
         item, annotator = self.crowd.deal(items, rng)

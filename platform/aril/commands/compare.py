@@ -66,7 +66,8 @@ def compare(
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Test whether systems, conditions or annotator groups differ, and by how much."""
-    from crowdstats.comparisons import AnalysisError, Settings, compare_together
+    from crowdstats import StatsError
+    from crowdstats.comparisons import Settings, compare_together
     from crowdstats.comparisons.reading import Layout, read_ratings
     from crowdstats.comparisons.wording import method
     from tabular import ReadOptions, TableError
@@ -86,7 +87,7 @@ def compare(
         annotators_file=annotators,
         options=ReadOptions(encoding=encoding, sheet=sheet),
     )
-    with refusing(AnalysisError, TableError):
+    with refusing(StatsError, TableError):
         settings = Settings(correction, alpha, paired, baseline, fixed_annotators, resamples, seed)
         questions, notes = read_ratings(ratings, layout)
         results = compare_together(questions, settings)

@@ -121,12 +121,12 @@ def on_a_scale(
     given = dict(locals())
     for name in ("context", "scale", "preset", "deviations", "pilot", "pilot_column"):
         del given[name]
-    from crowdstats.comparisons import AnalysisError
+    from crowdstats import StatsError
     from crowdstats.power import PRESETS, Variances, estimate_variances
 
     if pilot and deviations:
         fail("Give --pilot or --sd, not both.")
-    with refusing(AnalysisError):
+    with refusing(StatsError):
         variances = Variances(*deviations) if deviations else PRESETS[preset]
         if pilot:
             variances = estimate_variances(_read_pilot(pilot, pilot_column), scale[1] - scale[0])
@@ -164,10 +164,10 @@ def _plan(
     as_json: bool,
     **study: Any,
 ) -> None:
-    from crowdstats.comparisons import AnalysisError
+    from crowdstats import StatsError
     from crowdstats.power import Costs, Proposal, Target, advise, simulated_power
 
-    with refusing(AnalysisError):
+    with refusing(StatsError):
         target = Target(power, alpha, comparisons)
         advice = advise(Proposal(kind, target=target, costs=Costs(seconds, hourly_pay, fee), **study))
         answer, found = advice.as_dict(), advice.plan

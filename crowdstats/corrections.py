@@ -3,9 +3,7 @@
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
-
-from crowdstats.comparisons.ratings import Floats
+from numpy.typing import ArrayLike, NDArray
 
 Correction = Literal["bh", "holm", "bonferroni", "none"]
 CORRECTION_NAMES: dict[Correction, str] = {
@@ -16,7 +14,7 @@ CORRECTION_NAMES: dict[Correction, str] = {
 }
 
 
-def adjust(p_values: ArrayLike, correction: Correction = "bh") -> Floats:
+def adjust(p_values: ArrayLike, correction: Correction = "bh") -> NDArray[np.float64]:
     p = np.asarray(p_values, dtype=np.float64)
     count = len(p)
     order = np.argsort(p)
