@@ -15,7 +15,8 @@ class Institution(models.Model):
 class Membership(models.Model):
     class Role(models.TextChoices):
         ADMIN = "admin"
-        MEMBER = "member"
+        MEMBER = "member"  # may start projects
+        GUEST = "guest"  # has only the projects that they were invited to
 
     institution = models.ForeignKey(Institution, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")

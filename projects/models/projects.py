@@ -29,9 +29,14 @@ class Project(models.Model):
     version = models.PositiveIntegerField(default=1)
     digest = models.CharField(max_length=64)
     created_at = models.DateTimeField(auto_now_add=True)
+    # A deleted project is archived and hidden, until it is restored or erased.
+    deleted_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/projects/{self.slug}/"
 
     @property
     def study(self) -> Study:
@@ -56,6 +61,10 @@ class Definition(models.Model):
     def __str__(self) -> str:
         return f"version {self.version}"
 
+    @property
+    def study(self) -> Study:
+        return study_with_digest(self.digest)
+
 
 class ProjectMember(models.Model):
     class Role(models.TextChoices):
@@ -68,6 +77,8 @@ class ProjectMember(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.CASCADE, related_name="project_roles")
     role = models.CharField(max_length=20, choices=Role)
+    # Owners always may. Anyone else needs this.
+    sees_survey_answers = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_a_project")]

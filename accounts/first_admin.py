@@ -1,0 +1,57 @@
+"""A site starts with no account. Whoever can read the server's output makes the first."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.signing import BadSignature, TimestampSigner
+from django.db import transaction
+from django.urls import reverse
+
+from accounts.errors import Refusal
+from accounts.institutions import admit, default_institution, lock, rename_institution
+from accounts.models import Institution, Membership, User
+from accounts.people import create_account
+
+VALID_FOR = timedelta(days=1)
+SALT = "first-admin"
+
+
+def greeting() -> str:
+    if User.objects.exists():
+        return ""
+    key = TimestampSigner(salt=SALT).sign("1")
+    link = f"{settings.SITE_URL}{reverse('first_admin', args=[key])}"
+    return f"Nobody has an account yet. This link makes the first one, within a day:\n{link}"
+
+
+def opens(key: str) -> bool:
+    try:
+        TimestampSigner(salt=SALT).unsign(key, max_age=VALID_FOR)
+    except BadSignature:
+        return False
+    return not User.objects.exists()
+
+
+@transaction.atomic
+def make_admin(user: User, institution: Institution) -> None:
+    """They also come to own the projects that have no owner, such as those made by a command."""
+    admit(institution, user, Membership.Role.ADMIN, by=None)
+    for project in institution.projects.exclude(members__role="owner"):
+        project.members.update_or_create(user=user, defaults={"role": "owner"})
+
+
+@transaction.atomic
+def create_first_admin(
+    email: str, password: str | None, *, name: str = "", institution_name: str = ""
+) -> User:
+    institution = default_institution()
+    lock(institution)
+    if User.objects.exists():
+        raise Refusal("This site already has its first account. Ask for an invitation.")
+    user = create_account(email, password, name=name, verified=True)
+    user.is_operator = True
+    user.save(update_fields=["is_operator"])
+    if institution_name:
+        rename_institution(institution, institution_name, by=user)
+    make_admin(user, institution)
+    return user

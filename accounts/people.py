@@ -1,0 +1,28 @@
+"""Making accounts, and helping someone back into theirs."""
+
+from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress
+from allauth.account.utils import user_pk_to_url_str
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.urls import reverse
+
+from accounts.errors import Refusal
+from accounts.models import User
+
+
+def create_account(email: str, password: str | None, *, name: str = "", verified: bool) -> User:
+    """`verified` says that they are known to own the address. If not, its owner can reclaim the account."""
+    try:
+        with transaction.atomic():
+            user = User.objects.create_user(email, password, name=name)
+            EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=verified)
+    except IntegrityError:
+        raise Refusal(f"{email} already has an account. Sign in to it.") from None
+    return user
+
+
+def password_link(user: User) -> str:
+    """A link that sets the password, once and within a day."""
+    parts = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
+    return f"{settings.SITE_URL}{reverse('account_reset_password_from_key', kwargs=parts)}"

@@ -1,0 +1,29 @@
+"""How higher packages take part in a project's life: through functions of these names in their `hooks.py`.
+
+- `objections(project, old, new)` yields reasons to refuse a new definition. The project's row is locked.
+- `definition_changed(project, old)` runs after the new one is committed, and must be safe to repeat.
+- `not_ready(project)` yields reasons why it cannot be opened yet.
+- `status_changed(project, by)` runs in the transaction that changes the status.
+- `attention(projects)` yields an `Attention` for the home page, in a fixed number of quick queries.
+- `cloned(source, copy)` copies what belongs to the set-up, in a job. It must be safe to repeat.
+- `purge(project)` deletes stored files, just before the project's rows go for good.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from accounts.discovery import modules_named
+
+
+@dataclass(frozen=True)
+class Attention:
+    project_id: int
+    text: str
+    # The name of a route that takes the project's slug.
+    route: str
+
+
+def take_part(name: str, *arguments: object) -> list[Any]:
+    """Call that function in every app, lowest layer first, and gather what they yield."""
+    functions = (getattr(module, name) for module in modules_named("hooks") if hasattr(module, name))
+    return [found for function in functions for found in function(*arguments) or ()]

@@ -1,0 +1,61 @@
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.limits import forget_old_counts
+from accounts.models import Invitation
+from jobs.queue import enqueue
+from jobs.registry import periodic, task
+from jobs.running import Run
+from projects import audit
+from projects.lifecycle import GRACE
+from projects.models import Item, Project
+from projects.participation import take_part
+
+BATCH = 2000
+
+
+@task("projects.apply_definition", title="Apply the new definition")
+def apply_definition(run: Run) -> None:
+    project = Project.objects.get(jobs=run.job)
+    old = project.definitions.get(version=run.params["old_version"])
+    take_part("definition_changed", project, old.study)
+
+
+@task("projects.clone", title="Copy the items")
+def copy_items(run: Run) -> None:
+    source, copy = Project.objects.get(pk=run.params["source"]), Project.objects.get(jobs=run.job)
+    items = source.items.all() if run.params["items"] else source.items.exclude(kind=Item.Kind.DATA)
+    total, done, last = items.count(), 0, 0
+    while batch := list(items.filter(pk__gt=last).order_by("pk")[:BATCH]):
+        last, done = batch[-1].pk, done + len(batch)
+        for item in batch:
+            item.pk, item.project = None, copy
+        with run.saving():
+            Item.objects.bulk_create(batch, ignore_conflicts=True)
+        run.progress(done, total)
+    take_part("cloned", source, copy)
+
+
+@task("projects.purge", title="Erase a deleted project")
+def purge(run: Run) -> None:
+    project = Project.objects.filter(pk=run.params["project"], deleted_at__lte=timezone.now() - GRACE).first()
+    if project is None:
+        return
+    take_part("purge", project)
+    # A little at a time, so that other studies' annotators never wait for the lock.
+    for rows in (project.answers.all(), project.items.all()):
+        while ids := list(rows.values_list("pk", flat=True)[:BATCH]):
+            rows.model.objects.filter(pk__in=ids).only("pk").delete()
+    with transaction.atomic():
+        audit.record("project.erased", project, by=None)
+        project.delete()
+
+
+@periodic(seconds=3600)
+def tidy() -> None:
+    for pk in Project.objects.filter(deleted_at__lte=timezone.now() - GRACE).values_list("pk", flat=True):
+        enqueue("projects.purge", params={"project": pk}, key=f"purge:{pk}")
+    Invitation.objects.filter(expires_at__lte=timezone.now()).delete()
+    SessionStore.clear_expired()
+    forget_old_counts()
