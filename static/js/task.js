@@ -53,7 +53,8 @@ function restoreDraft(slot) {
 }
 
 for (const edit of ["input", "change"]) {
-  form.addEventListener(edit, () => {
+  form.addEventListener(edit, ({ target }) => {
+    if (!task().contains(target)) return;
     touched = true;
     keepDraft();
   });
@@ -94,6 +95,7 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
   const leftChange = requestConfig.verb === "get" && request.slot === "change" && xhr.status === 200;
   if (xhr.getResponseHeader("Aril-Settled") || leftChange) {
     stored(draftKey(request.slot), null);
+    if (xhr.status === 204) setTimeout(restoreDraft, 0, "new");
   } else if (request.unsent && xhr.getResponseHeader("HX-Redirect")) {
     // Leaving at once would look as if the answer had been saved.
     event.preventDefault();
@@ -130,7 +132,8 @@ document.addEventListener("htmx:afterSettle", () => {
   const field = mistake?.matches("input, select, textarea") ? mistake : mistake?.querySelector("input:not([type=hidden]), select, textarea");
   scrollTo(0, 0);
   (field ?? task().querySelector("[data-focus]") ?? task().querySelector("h1")).focus();
-  if (!posted && task().dataset.slot === "new") restoreDraft("new");
+  // Deferred, because htmx still counts the request that brought this item as running.
+  if (!posted && task().dataset.slot === "new") setTimeout(restoreDraft, 0, "new");
 });
 
 // Keys. Digits and letters belong to the questions.
@@ -139,12 +142,17 @@ const KEYS = { "?": "guidelines", "؟": "guidelines", "[": "previous", "]": "ski
 const KEYS_BY_PLACE = { BracketLeft: "previous", BracketRight: "skip" };
 const TYPING = "textarea, select, input:not([type=radio], [type=checkbox], [type=range])";
 
+// Enter after a click on one of a question's buttons means "save", not "press that again".
+let clicked = null;
+document.addEventListener("pointerdown", ({ target }) => (clicked = target.closest(".questions button")));
+
 document.addEventListener("keydown", (event) => {
   if (event.defaultPrevented || event.isComposing) return;
   const { key, code, target, ctrlKey, metaKey, altKey } = event;
   const panel = document.querySelector(":popover-open");
+  if (key === "Tab") clicked = null;
   if (key === "Enter") {
-    const pressable = target.closest("a, button, summary, textarea, audio, video");
+    const pressable = target !== clicked && target.closest("a, button, summary, textarea");
     if (event.repeat && !target.matches("textarea")) return event.preventDefault();
     if (panel || (pressable && !ctrlKey && !metaKey)) return;
     event.preventDefault();

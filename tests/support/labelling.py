@@ -65,3 +65,11 @@ def add_special(project, kind, count, expected="rude"):
         )
         for n in range(1, count + 1)
     )
+
+
+def open_in(page, live_server, enrolment):
+    """Show the person's page in a browser, with its scripts running."""
+    cookies = client_of(enrolment).cookies.values()
+    page.context.add_cookies([{"name": c.key, "value": c.value, "url": live_server.url} for c in cookies])
+    page.goto(live_server.url + url_of(enrolment))
+    return page
