@@ -4,6 +4,8 @@ Each stretch of `spacing` real items has one check, at a place that differs by p
 Progress counts checks like any other item, since a bar that stood still would give them away.
 """
 
+import time
+
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
@@ -15,6 +17,7 @@ from projects.models import Item
 
 # Past this many items, nobody is working toward the end of them.
 MOST_COUNTED = 10_000
+RECOUNT_SECONDS = 300
 
 
 def lot(enrolment: Enrolment, *purpose: object) -> float:
@@ -30,7 +33,7 @@ def place_of(enrolment: Enrolment, kind: str, spacing: float, number: int) -> in
 
 
 def take_stock(enrolment: Enrolment) -> dict[str, int]:
-    """Count what the person may yet be shown, once a page load rather than once an answer."""
+    """Count what the person may be shown. The counts are kept, to spare each answer the queries."""
     study = enrolment.project.study
     quota = study.assignment.quota_of(enrolment.external_id)
     passed_over = enrolment.answers.filter(state__in=["skipped", "reported"]).values("item")
@@ -44,21 +47,25 @@ def take_stock(enrolment: Enrolment) -> dict[str, int]:
         stock["total"] += whole + in_the_rest
     if quota is None and real > MOST_COUNTED:
         stock["total"] = 0
+    stock |= {"version": enrolment.project.version, "until": int(time.time()) + RECOUNT_SECONDS}
     with locked(enrolment):
-        enrolment.checks["stock"] = stock | {"version": enrolment.project.version}
+        enrolment.checks["stock"] = stock
     return stock
 
 
 def stock_of(enrolment: Enrolment) -> dict[str, int]:
     stock: dict[str, int] = enrolment.checks.get("stock", {})
-    return stock if stock.get("version") == enrolment.project.version else take_stock(enrolment)
+    fresh = stock.get("version") == enrolment.project.version and time.time() < stock["until"]
+    return stock if fresh else take_stock(enrolment)
 
 
 def progress(enrolment: Enrolment) -> tuple[int, int | None]:
     """Items done, and the most that there will be, if that is known."""
-    seen = sum(record_of(enrolment, kind).seen for kind in (Item.Kind.ATTENTION, Item.Kind.GOLD))
-    total = stock_of(enrolment)["total"]
-    return enrolment.answered + seen, max(total, enrolment.answered + seen + 1) if total else None
+    checks = sum(record_of(enrolment, kind).seen for kind in (Item.Kind.ATTENTION, Item.Kind.GOLD))
+    done, total = enrolment.answered + checks, stock_of(enrolment)["total"]
+    if 0 < total <= done:  # Items have been added since.
+        total = take_stock(enrolment)["total"]
+    return done, max(total, done + 1) if total else None
 
 
 def due_check(enrolment: Enrolment) -> Item | None:

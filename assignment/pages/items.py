@@ -31,8 +31,6 @@ STAGES = (Stage.CALIBRATION, Stage.ANNOTATION)
 def items(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     if request.method == "POST":
         return receive(request, annotator)
-    if not is_htmx(request):
-        schedule.take_stock(annotator.enrolment)
     back = request.GET.get("back", "")
     if back.isdecimal() and len(back) < 7 and (task := earlier_task(annotator, int(back))):
         return show(request, annotator.enrolment, task)
@@ -131,6 +129,7 @@ def skip(
         pass_over(
             enrolment, item, report=reason.report, reason=why, seconds=seconds_spent(request.POST, ticket)
         )
+        schedule.take_stock(enrolment)
         following = upcoming(enrolment)
     return show_next(request, annotator, following, "reported" if reason.report else "")
 

@@ -132,9 +132,11 @@ def test_the_first_load_is_small_and_each_item_takes_one_request(study, page, li
     page.on("requestfinished", lambda request: requests.append(request))
     open_in(page, live_server, enrol(study))
     page.wait_for_load_state("networkidle")
-    # The test server sends static files past the site's own compression, so they are fetched again through it.
-    page_itself, *assets = requests
-    replies = (client.get(url, headers={"Accept-Encoding": "gzip"}) for url in {asset.url for asset in assets})
+    # The test server sends static files past the site's own compression, so fetch them again through it.
+    page_itself, *assets = sorted(requests, key=lambda request: not request.is_navigation_request())
+    replies = (
+        client.get(url, headers={"Accept-Encoding": "gzip"}) for url in {asset.url for asset in assets}
+    )
     assert page_itself.sizes()["responseBodySize"] + sum(len(reply.getvalue()) for reply in replies) <= 60_000
     assert all(request.url.startswith(live_server.url) for request in requests)
     policy = page_itself.response().header_value("content-security-policy")

@@ -7,7 +7,7 @@ from assignment import notices
 from assignment.leases import expire_leases
 from assignment.models import Answer
 from tests.support.labelling import Tab
-from tests.support.studies import TONE, enrol, label
+from tests.support.studies import TONE, add_items, enrol, label
 
 IN_ORDER = {"assignment_strategy": "fixed_order"}
 
@@ -150,7 +150,7 @@ def test_a_skipped_item_goes_to_someone_else(make_project, action, state, reason
     tab.post(_action=action, _note=" It is\ncut off.\0")
     assert list(project.answers.values_list("state", "reason")) == [(state, reason)]
     assert tab.text != skipped
-    assert tab.enrolment.answered == 0
+    assert (tab.enrolment.answered, tab.heading) == (0, "Item 1 of 1")
     assert Tab(enrol(project)).text == skipped
 
 
@@ -188,3 +188,11 @@ def test_a_kept_draft_is_drawn_but_not_saved(project):
     assert stored(tab.enrolment) == []
     tab.answer("rude")
     assert tab.answer("rude", **draft).status_code == 204
+
+
+def test_progress_takes_in_items_that_are_added_meanwhile(make_project):
+    project = make_project(1)
+    tab = Tab(enrol(project))
+    add_items(project, 2)
+    tab.answer()
+    assert tab.heading == "Item 2 of 3"

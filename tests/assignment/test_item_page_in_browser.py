@@ -91,7 +91,8 @@ def test_a_double_click_saves_once_even_where_a_blank_is_an_answer(make_project,
     save = page.get_by_role("button", name="Save and continue")
     # The second click comes as soon as the next item is there, which is the worst moment.
     save.evaluate("""button => {
-        addEventListener("htmx:afterSettle", () => document.querySelector(".primary").click(), { once: true });
+        const again = () => document.querySelector(".primary").click();
+        addEventListener("htmx:afterSettle", () => setTimeout(again), { once: true });
         button.click();
         button.click();
     }""")
