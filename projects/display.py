@@ -1,8 +1,8 @@
 """An item as HTML. This runs for every item shown, so it joins strings rather than rendering templates."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from html import escape
+from collections.abc import Callable, Mapping
+from html import escape, unescape
 from string import ascii_uppercase
 from typing import Any
 
@@ -11,10 +11,11 @@ from django.utils.translation import gettext
 
 from projects.definition import Study
 from projects.definition.items import MEDIA_TYPES, DisplayField
+from projects.definition.media import is_remote, names_in
 from projects.questions import ItemLike
 from projects.questions.bws import BestWorst
 from projects.questions.drawing import as_text, cards, exhibit
-from projects.questions.markup import markdown, phrase, sanitised
+from projects.questions.markup import markdown, phrase, with_media
 from projects.questions.pairwise import Pairwise
 from projects.questions.shown import as_lines, words_of
 from projects.questions.span import Span
@@ -22,6 +23,7 @@ from projects.questions.values import list_of, structured
 
 # The address of a media file that an item names.
 MediaUrl = Callable[[str], str]
+_REMOTE_IMAGE = re.compile(r"""<img\s[^<>]{0,2000}?src=["'](https?://[^"'<>]+)["'][^<>]*>""", re.IGNORECASE)
 _SPEAKER = re.compile(r"([^\n:]{1,40}):\s+(.*)", re.DOTALL)
 
 
@@ -81,7 +83,7 @@ class Display:
 
     def _body(self, field: DisplayField, value: Any, data: Mapping[str, Any]) -> str:
         if field.type in MEDIA_TYPES:
-            return "".join(self._media(field, name, data) for name in media_names(value))
+            return "".join(self._media(field, name, data) for name in names_in(value))
         if field.type == "dialogue":
             return _dialogue(field, structured(value))
         if field.type == "pairwise":
@@ -97,23 +99,23 @@ class Display:
                 "pairwise",
             )
         if isinstance(value, Mapping):
-            rows = (_heading(escape(key)) + _text(field, as_lines(entry)) for key, entry in value.items())
+            rows = (
+                _heading(escape(key)) + self._text(field, as_lines(entry)) for key, entry in value.items()
+            )
             return "".join(f'<div class="item-field">{row}</div>' for row in rows)
         if isinstance(value, list):
             style = self.study.list_as_text
             classes = f"item-list item-{style.text_list_prefix_type}"
             classes += " item-across" * style.horizontal + " item-shaded" * style.alternating_shading
-            entries = "".join(f"<li>{_text(field, words_of(entry)[1])}</li>" for entry in value)
+            entries = "".join(f"<li>{self._text(field, words_of(entry)[1])}</li>" for entry in value)
             return f'<ol class="{classes}">{entries}</ol>'
-        return _text(field, as_lines(value))
+        return self._text(field, as_lines(value))
 
     def _media(self, field: DisplayField, name: str, data: Mapping[str, Any]) -> str:
         options, url = field.display_options, escape(self.media_url(name))
         words = escape(str(data.get(options.alt_key) or options.alt_text or field.label))
         if is_remote(name):
-            # Pages load nothing from other hosts, so that those hosts learn nothing about annotators.
-            link = gettext("Open the file on another site")
-            return f'<p><a href="{escape(name)}" target="_blank" rel="noopener noreferrer">{link}</a></p>'
+            return f"<p>{_link(name)}</p>"
         if field.type in ("image", "gallery"):
             image = f'<img src="{url}" alt="{words or gettext("The image to judge")}">'
             return f'<a class="item-image" href="{url}" target="_blank">{image}</a>'
@@ -128,36 +130,29 @@ class Display:
         key = f'<kbd class="js-only" title="{gettext("Play or pause")}">p</kbd>'
         return f'<div class="item-player">{player}{key}</div>'
 
+    def _text(self, field: DisplayField, text: str) -> str:
+        if field.type == "markdown":
+            return f'<div class="item-rich" dir="auto">{self._with_media(markdown(text))}</div>'
+        if field.type == "html":
+            return f'<div class="item-rich" dir="auto">{self._with_media(text)}</div>'
+        if field.type == "code":
+            lines = "".join(f"<span>{escape(line)}\n</span>" for line in text.rstrip("\n").split("\n"))
+            numbered = " item-numbered" * field.display_options.show_line_numbers
+            return f'<pre class="item-code{numbered}"><code>{lines}</code></pre>'
+        return as_text(field.key, text)
 
-def is_remote(name: str) -> bool:
-    return name.lower().startswith(("http://", "https://"))
-
-
-def media_names(value: Any) -> Iterator[str]:
-    for entry in list_of(value) or [value]:
-        name = (
-            next((entry[key] for key in ("url", "src", "path", "text") if key in entry), "")
-            if isinstance(entry, Mapping)
-            else entry
-        )
-        if name:
-            yield str(name)
+    def _with_media(self, html: str) -> str:
+        return with_media(_REMOTE_IMAGE.sub(lambda image: _link(unescape(image[1])), html), self.media_url)
 
 
 def _heading(label: str) -> str:
     return f'<div class="item-label"><bdi>{label}</bdi></div>' if label else ""
 
 
-def _text(field: DisplayField, text: str) -> str:
-    if field.type == "markdown":
-        return f'<div class="item-rich" dir="auto">{markdown(text)}</div>'
-    if field.type == "html":
-        return f'<div class="item-rich" dir="auto">{sanitised(text)}</div>'
-    if field.type == "code":
-        lines = "".join(f"<span>{escape(line)}\n</span>" for line in text.rstrip("\n").split("\n"))
-        numbered = " item-numbered" * field.display_options.show_line_numbers
-        return f'<pre class="item-code{numbered}"><code>{lines}</code></pre>'
-    return as_text(field.key, text)
+def _link(address: str) -> str:
+    """Pages load nothing from other hosts, so that those hosts learn nothing about annotators."""
+    words = gettext("Open the file on another site")
+    return f'<a href="{escape(address)}" target="_blank" rel="noopener noreferrer">{words}</a>'
 
 
 def _dialogue(field: DisplayField, value: Any) -> str:

@@ -18,7 +18,7 @@ from assignment.notices import Notice
 from assignment.pages.instructions import guidelines_of
 from assignment.skipping import LONGEST_NOTE, REASONS
 from assignment.tickets import Ticket
-from projects.display import Display
+from projects.media import display_of
 from projects.models import Item
 from projects.questions import Form
 
@@ -96,7 +96,7 @@ def controls(mode: Mode, back: int, has_older: bool, language: str) -> SafeStrin
 
 
 def fragment(enrolment: Enrolment, task: Task) -> SafeString:
-    display, waiting = Display(enrolment.project.study, str), notices.waiting(enrolment)
+    display, waiting = display_of(enrolment.project), notices.waiting(enrolment)
     questions = task.form.render(
         task.item,
         values=task.values,

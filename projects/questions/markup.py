@@ -2,8 +2,10 @@
 
 import html
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 import nh3
 from django.utils.safestring import SafeString
@@ -25,13 +27,22 @@ _ATTRIBUTES = {
     "th": {"colspan", "rowspan", "scope"},
 }
 _STRAY_BRACKET = re.compile(rf"<(?!/?(?:{'|'.join(sorted(TAGS))})(?:\s[^<>]*)?/?>)", re.IGNORECASE)
-_CLEANER = nh3.Cleaner(
-    tags=set(TAGS),
-    attributes=_ATTRIBUTES,
-    clean_content_tags={"script", "style", "title"},
-    url_schemes={"http", "https", "mailto"},
-    set_tag_attribute_values={"a": {"target": "_blank"}},
-)
+_MEDIA = {
+    "img": {"src", "alt"},
+    "audio": {"src", "loop"},
+    "video": {"src", "loop"},
+    "source": {"src", "type"},
+}
+_RULES: dict[str, Any] = {
+    "clean_content_tags": {"script", "style", "title"},
+    "url_schemes": {"http", "https", "mailto"},
+    "set_tag_attribute_values": {
+        "a": {"target": "_blank"},
+        "audio": {"controls": ""},
+        "video": {"controls": ""},
+    },
+}
+_CLEANER = nh3.Cleaner(tags=set(TAGS), attributes=_ATTRIBUTES, **_RULES)
 
 
 def sanitised(source: str) -> SafeString:
@@ -52,15 +63,26 @@ def plain(source: str) -> str:
     return " ".join(html.unescape(nh3.clean(phrase(source), tags=set())).split())
 
 
-def markdown(source: str, *, allow_html: bool = False) -> SafeString:
-    return sanitised(_parser(allow_html).render(source))
+def with_media(source: str, address_of: Callable[[str], str]) -> SafeString:
+    """Sanitised HTML that keeps its images, audio and video, as files of the project."""
+
+    def readdressed(tag: str, attribute: str, value: str) -> str:
+        return address_of(unquote(value)) if attribute == "src" else value
+
+    allowed = {"tags": {*TAGS, *_MEDIA}, "attributes": _ATTRIBUTES | _MEDIA, **_RULES}
+    return SafeString(nh3.clean(source, attribute_filter=readdressed, **allowed))
+
+
+def markdown(source: str, *, allow_html: bool = False) -> str:
+    """HTML that still has to be sanitised."""
+    return str(_parser(allow_html).render(source))
 
 
 @lru_cache(maxsize=256)
 def document(source: str) -> SafeString:
     """Instructions or a consent text, written in Markdown or in HTML."""
     # Markdown would read the indented lines of an HTML file as code.
-    return sanitised(source) if source.lstrip().startswith("<") else markdown(source, allow_html=True)
+    return sanitised(source if source.lstrip().startswith("<") else markdown(source, allow_html=True))
 
 
 @cache
@@ -68,4 +90,4 @@ def _parser(allow_html: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     options = {"html": allow_html}
-    return MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("image")
+    return MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
