@@ -11,7 +11,7 @@ from assignment.models import Enrolment
 from surveys.models import Respondent
 
 # With fewer people than this, the largest group so far may yet turn out to be the minority.
-SURELY_LARGEST = 5
+TOO_FEW_TO_TELL = 5
 RECOUNT_EVERY = 20
 
 _ON_ITEM = """(SELECT {verdict} FROM (
@@ -40,10 +40,12 @@ def seats_of(group: str, sizes: Mapping[str, int], overlap: int, *, scarce: bool
     Where quotas make labels scarce, a group's share is counted low by one standard error: a second label
     from a small group on one item is a label missing from another.
     """
+    if scarce and sizes[group] < TOO_FEW_TO_TELL:
+        return 1
     people = sum(sizes.values())
     seats = {name: max(1, round(overlap * (n - scarce * sqrt(n)) / people)) for name, n in sizes.items()}
     largest = max(sorted(sizes), key=sizes.__getitem__)
-    if group != largest or (scarce and sizes[group] < SURELY_LARGEST):
+    if group != largest:
         return min(seats[group], overlap - 1)
     for_others = min(sum(seats.values()) - seats[group], ceil(overlap * (1 - sizes[group] / people)))
     # One seat waits even for a group that has not arrived yet.
@@ -56,7 +58,7 @@ def _group_and_sizes(
 ) -> tuple[str, dict[str, int]]:
     grouped = Respondent.objects.filter(project_id=project_id).exclude(group="")
     sizes = dict(grouped.values_list("group").annotate(Count("pk")))
-    group = grouped.filter(pk=respondent_id or 0).values_list("group", flat=True).first()
+    group = grouped.filter(pk=respondent_id or 0).values_list("group", flat=True).first() or ""
     return (group if group in sizes else ""), sizes
 
 

@@ -20,7 +20,7 @@ def stages_of(study: Study) -> list[str]:
     opening: list[str] = [page.type for page in study.pages("prestudy", "instructions")]
     present = {
         Stage.INSTRUCTIONS: study.annotation_instructions,
-        Stage.TRAINING: study.training.enabled,
+        Stage.TRAINING: study.practice_kinds,
         Stage.CALIBRATION: study.calibration.enabled,
         Stage.ANNOTATION: True,
         Stage.POSTSTUDY: study.pages("poststudy"),

@@ -59,7 +59,7 @@ def require_room(project: Project, visitor: Visitor) -> None:
 def returning(project: Project, visitor: Visitor) -> Annotator | None:
     """The enrolment that this visitor already has."""
     if visitor.origin == Origin.ACCOUNT:
-        found = project.enrolments.filter(user_id=visitor.user_id).first()
+        found = project.enrolments.filter(user_id=visitor.user_id or 0).first()
     elif visitor.origin == Origin.INVITATION:
         found = project.enrolments.filter(link_id=visitor.link_id).first()
     else:

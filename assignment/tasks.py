@@ -4,11 +4,19 @@ from django.utils import timezone
 
 from assignment.leases import expire_leases
 from assignment.models import Enrolment
-from jobs.registry import periodic
+from assignment.queue import apply_definition
+from jobs.registry import periodic, task
+from jobs.running import Run
+from projects.models import Project
 
 KEEP_ADDRESSES = timedelta(hours=1)
 
 periodic(seconds=10)(expire_leases)
+
+
+@task("assignment.requeue", title="Apply the new overlap and order")
+def requeue(run: Run) -> None:
+    apply_definition(Project.objects.get(jobs=run.job))
 
 
 @periodic(seconds=300)

@@ -27,7 +27,12 @@ def enqueue(
     key: str = "",
 ) -> Job:
     """Queue a job, or return the one with the same key that is already waiting."""
-    fields = {"kind": kind, "project_id": project_id, "params": params or {}, "requested_by": by}
+    fields: dict[str, Any] = {
+        "kind": kind,
+        "project_id": project_id,
+        "params": params or {},
+        "requested_by": by,
+    }
     fields["deadline"] = timezone.now() + REDELIVER_AFTER
     if not key:
         job = Job.objects.create(**fields)

@@ -11,6 +11,7 @@ from django.shortcuts import render
 from django.utils import translation
 from django_htmx.http import HttpResponseClientRedirect
 
+from accounts.rules import Audience, declare
 from assignment.flow import page_of, url_of
 from assignment.identity import annotator_of
 from assignment.joining import Refusal, Refused
@@ -67,6 +68,7 @@ def annotator_view(*pages: str) -> Callable[[View], View]:
     """
 
     def decorate(view: View) -> View:
+        @declare(Audience.ANNOTATOR)
         @wraps(view)
         def checked(request: HttpRequest, slug: str, **parts: object) -> HttpResponseBase:
             annotator = annotator_of(request, slug)

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 from django.views.decorators.http import require_safe
 
+from accounts.rules import Audience, declare
 from assignment.identity import Annotator, Visitor, annotator_of, remember_annotator, remember_visitor
 from assignment.joining import Origin, Refusal, Refused, new_annotator_id, require_room, returning
 from assignment.models import JoinLink
@@ -58,17 +59,19 @@ def follow(request: HttpRequest, link: JoinLink) -> HttpResponse:
         same_id = id_in(request, link) in ("", here.enrolment.external_id)
         if here.enrolment.link_id == link.pk if link.personal else same_id:
             return onward(request, here.enrolment)
-    if link.revoked_at:
+    if link.revoked_at and (link.personal or not id_in(request, link)):
         raise Refused(Refusal.LINK_REVOKED)
     return admit(request, link.project, visitor_by(request, link))
 
 
+@declare(Audience.ANNOTATOR)
 @require_safe
 def join(request: HttpRequest, token: str) -> HttpResponseBase:
     link = get_object_or_404(JoinLink.objects.select_related("project"), token=token)
     return respond(request, link.project, lambda: follow(request, link))
 
 
+@declare(Audience.ANNOTATOR)
 @require_safe
 def enter(request: HttpRequest, slug: str) -> HttpResponseBase:
     """The study's own address: for people who have joined in this browser, and for its members."""

@@ -29,9 +29,10 @@ def serve(
     open_site_at(host, port)
     from django.conf import settings
 
+    from accounts import first_admin
     from aril.processes import serve_site
 
-    greeting = f"Aril is at {settings.SITE_URL}/ (Ctrl+C stops it)."
+    greeting = f"Aril is at {settings.SITE_URL}/ (Ctrl+C stops it).\n{first_admin.greeting()}".strip()
     serve_site(host, port, processes=processes, worker=worker, greeting=greeting)
 
 
