@@ -52,7 +52,7 @@ def require_room(project: Project, visitor: Visitor) -> None:
     require_open(project)
     if visitor.link_id and not JoinLink.objects.filter(pk=visitor.link_id, revoked_at=None).exists():
         raise Refused(Refusal.LINK_REVOKED)
-    if not open_items(project).exists():
+    if open_items(project).first() is None:
         raise Refused(Refusal.RESERVED if holders(project).exists() else Refusal.FULL)
 
 

@@ -75,7 +75,7 @@ def expire_leases() -> None:
 
 
 def open_items(project: Project) -> QuerySet[Demand]:
-    return Demand.objects.filter(project=project, taken__lt=F("wanted"))
+    return Demand.objects.filter(project=project, taken__lt=F("wanted")).order_by("rank")
 
 
 # Newcomers from one address may always hold this many leases between them.
@@ -92,5 +92,5 @@ def crowded_address(enrolment: Enrolment) -> bool:
     idle = holders(enrolment.project).filter(address=enrolment.address, answered=0).count()
     if idle < ALWAYS_ALLOWED:
         return False
-    room = open_items(enrolment.project).order_by("rank").values_list(F("wanted") - F("taken"), flat=True)
+    room = open_items(enrolment.project).values_list(F("wanted") - F("taken"), flat=True)
     return 0 < sum(room[: idle + 1]) <= idle

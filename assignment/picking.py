@@ -52,8 +52,11 @@ def preferences(enrolment: Enrolment) -> tuple[list[str], dict[str, Any]]:
 
 
 def candidate(condition: str) -> str:
+    # Spelled so that PostgreSQL expects most rows to suit. It then walks the index and stops at the first,
+    # where otherwise it would test every open item and sort them.
+    suits = f"CASE WHEN {UNSEEN} AND {condition} THEN 1 END IS NOT NULL"
     return f"""SELECT d.item_id FROM assignment_demand d
-        WHERE d.project_id = %(project)s AND {HAS_ROOM} AND d.rank >= %(start)s AND {UNSEEN} AND {condition}
+        WHERE d.project_id = %(project)s AND {HAS_ROOM} AND d.rank >= %(start)s AND {suits}
         ORDER BY d.rank LIMIT 1"""
 
 
