@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
 
-from projects.schema import Mistake, Reader, Section, listing
+from projects.definition.source import Source
+from projects.questions.markup import document
+from projects.schema import Mistake, Reader, Section, listing, placed
 
 if TYPE_CHECKING:
     from projects.definition.study import Study
@@ -17,6 +19,8 @@ LANGUAGES = ("en", "ar", "hi")
 
 class PassMark(Section):
     """What passing the training takes."""
+
+    passed_over = frozenset({"allow_retry"})
 
     min_correct: int = Field(3, ge=0, description="Items to get right, or all of them if there are fewer.")
     require_all_correct: bool = Field(False, description="Every item must be right.")
@@ -47,10 +51,11 @@ class Training(Section):
 
     @classmethod
     def reshape(cls, data: Any, reader: Reader | None) -> Any:
-        if isinstance(data, dict) and isinstance(feedback := data.get("feedback"), dict):
-            # Feedback is always given. Some of Potato's guides put this key inside its block.
-            data.setdefault("allow_retry", feedback.get("allow_retry"))
-            del data["feedback"]
+        if isinstance(data, dict):
+            # Studies also put `allow_retry` inside these blocks. Feedback itself is always given.
+            for block in (data.pop("feedback", None), data.get("passing_criteria")):
+                if isinstance(block, dict) and "allow_retry" in block:
+                    data.setdefault("allow_retry", block["allow_retry"])
         return data
 
 
@@ -160,13 +165,30 @@ class QualitySettings(Section):
         }
 
 
-def read(data: dict[str, Any], source: Reader) -> None:
+def read(data: dict[str, Any], source: Source) -> None:
+    if file := data.pop("gold_standards_file", None):
+        data["gold_standards"] = {"enabled": True, "items_file": file} | source.block(data, "gold_standards")
+    _read_codebook(data, source)
     language = data.get("ui_language")
     if language and language not in LANGUAGES:
         code = language.lower().replace("_", "-").partition("-")[0] if isinstance(language, str) else ""
         data["ui_language"] = code if code in LANGUAGES else ""
         if code not in LANGUAGES:
             source.notice(language, f"This `ui_language` is not applied. Choose from: {listing(LANGUAGES)}.")
+
+
+def _read_codebook(data: dict[str, Any], source: Source) -> None:
+    """A codebook that is a file beside the study, rather than a link, joins the guidelines."""
+    url = data.get("annotation_codebook_url")
+    if not isinstance(url, str) or not url or url.startswith(("http://", "https://")):
+        return
+    del data["annotation_codebook_url"]
+    name = placed(url.lstrip("/"), url)
+    if name.lower().endswith((".html", ".htm", ".md", ".txt")) and source.find(name):
+        parts = (data.get("annotation_instructions"), source.text_of(name))
+        data["annotation_instructions"] = "\n".join(document(str(part)) for part in parts if part)
+    else:
+        source.notice(url, "The codebook is not applied. Give an https:// link, or an HTML or Markdown file.")
 
 
 def check(study: "Study") -> Iterator[Mistake]:

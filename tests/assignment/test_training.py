@@ -1,9 +1,11 @@
+import json
+
 import pytest
 
 from assignment.checks.training import send_back
 from assignment.flow import Stage
 from assignment.models import Answer, Enrolment
-from projects.definition import StudyFileError, parse_study
+from projects.definition import StudyFileError, load_study, parse_study
 from tests.support.labelling import Tab, add_special
 from tests.support.studies import DEFAULTS, TONE, enrol
 
@@ -135,3 +137,26 @@ def test_instructions_and_the_same_calibration_items_come_before_the_real_ones(m
 def test_mistakes_in_the_settings_are_named(keys, message):
     with pytest.raises(StudyFileError, match=message):
         parse_study(DEFAULTS | keys)
+
+
+def test_other_spellings_of_the_settings_are_read(tmp_path):
+    files = {
+        "items.csv": "id,text\n1,Hello",
+        "gold.csv": "id,text,tone\ng1,Go away,rude",
+        "codebook.md": "Mind *sarcasm*.",
+    }
+    keys = {
+        "data_files": ["items.csv"],
+        "gold_standards_file": "gold.csv",
+        "gold_standards": {"accuracy": 0.8},
+        "annotation_codebook_url": "/codebook.md",
+        "training": {"passing_criteria": {"allow_retry": False}},
+    }
+    for name, text in (files | {"study.yaml": json.dumps(DEFAULTS | keys)}).items():
+        (tmp_path / name).write_text(text)
+    loaded = load_study(tmp_path / "study.yaml")
+    assert [(item.kind, item.expected) for item in loaded.special_items] == [("gold", {"tone": "rude"})]
+    assert loaded.study.gold_standards.accuracy.min_threshold == 0.8
+    assert "<em>sarcasm</em>" in loaded.study.annotation_instructions
+    assert not loaded.study.training.allow_retry
+    assert not loaded.notices
