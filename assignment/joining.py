@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from assignment.adaptive import awaiting_verdict
 from assignment.identity import Annotator, Visitor
 from assignment.leases import holders, open_items
 from assignment.models import Enrolment, JoinLink
@@ -53,7 +54,8 @@ def require_room(project: Project, visitor: Visitor) -> None:
     if visitor.link_id and not JoinLink.objects.filter(pk=visitor.link_id, revoked_at=None).exists():
         raise Refused(Refusal.LINK_REVOKED)
     if open_items(project).first() is None:
-        raise Refused(Refusal.RESERVED if holders(project).exists() else Refusal.FULL)
+        may_reopen = holders(project).exists() or awaiting_verdict(project).exists()
+        raise Refused(Refusal.RESERVED if may_reopen else Refusal.FULL)
 
 
 def returning(project: Project, visitor: Visitor) -> Annotator | None:

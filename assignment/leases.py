@@ -7,6 +7,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from assignment import picking, sql
+from assignment.adaptive import awaiting_verdict
 from assignment.locking import locked
 from assignment.models import Answer, Demand, Enrolment
 from projects.models import Item, Project
@@ -31,9 +32,14 @@ def has_work_for(enrolment: Enrolment) -> bool:
     return quota_left(enrolment) != 0 and picking.any_suits(enrolment, "TRUE", {})
 
 
-def others_hold_work_for(enrolment: Enrolment) -> bool:
-    seen = Answer.objects.filter(enrolment=enrolment, item=OuterRef("held_item"))
-    return holders(enrolment.project).exclude(pk=enrolment.pk).filter(~Exists(seen)).exists()
+def work_may_come_for(enrolment: Enrolment) -> bool:
+    """Whether an item that the person has not seen is held by another, or may yet be asked about again."""
+
+    def unseen(item: str) -> Exists:
+        return ~Exists(Answer.objects.filter(enrolment=enrolment, item=OuterRef(item)))
+
+    held = holders(enrolment.project).exclude(pk=enrolment.pk).filter(unseen("held_item"))
+    return held.exists() or awaiting_verdict(enrolment.project).filter(unseen("item")).exists()
 
 
 def next_item(enrolment: Enrolment) -> Item | NoItem:
@@ -50,7 +56,7 @@ def next_item(enrolment: Enrolment) -> Item | NoItem:
             except picking.Contended:
                 return NoItem.RESERVED
         if enrolment.held_item_id is None:
-            return NoItem.RESERVED if others_hold_work_for(enrolment) else NoItem.FINISHED
+            return NoItem.RESERVED if work_may_come_for(enrolment) else NoItem.FINISHED
         enrolment.last_seen_at = timezone.now()
         minutes = enrolment.project.study.assignment.lease_minutes
         enrolment.held_until = enrolment.last_seen_at + timedelta(minutes=minutes)

@@ -38,7 +38,7 @@ def settings_of(project: Project) -> dict[str, object]:
     sample = rules.overlap_sample
     return {
         "project": project.pk,
-        "labels": rules.labels_per_item or UNLIMITED,
+        "labels": rules.adaptive.min_labels if rules.adaptive else rules.labels_per_item or UNLIMITED,
         "sample_share": sample.share if sample else 0.0,
         "sample_labels": sample.labels if sample else 0,
         "fixed": rules.order == "fixed",
@@ -83,9 +83,9 @@ def apply_definition(project: Project) -> None:
     span = project.items.filter(kind=Item.Kind.DATA).aggregate(first=Min("pk"), last=Max("pk"))
     for low in range(span["first"] or 0, (span["last"] or -1) + 1, BATCH):
         sql.execute(
-            f"""UPDATE assignment_demand SET wanted = {WANTED}, rank = {RANK}
+            f"""UPDATE assignment_demand SET wanted = {WANTED}, rank = {RANK}, judged = 0
             WHERE item_id >= %(low)s AND item_id < %(high)s AND project_id = %(project)s
-                AND (wanted <> {WANTED} OR rank <> {RANK})""",
+                AND (wanted <> {WANTED} OR rank <> {RANK} OR judged <> 0)""",
             params | {"low": low, "high": low + BATCH},
         )
 
@@ -102,7 +102,7 @@ def recount_items(project: Project, item_ids: Iterable[int]) -> None:
                     f"SELECT 1 FROM assignment_demand WHERE {chosen} ORDER BY item_id {sql.row_lock()}",
                     params,
                 )
-            sql.execute(f"UPDATE assignment_demand SET taken = {TAKEN} WHERE {chosen}", params)
+            sql.execute(f"UPDATE assignment_demand SET taken = {TAKEN}, judged = 0 WHERE {chosen}", params)
             if params["lap"]:
                 sql.execute(f"UPDATE assignment_demand SET rank = {RANK} WHERE {chosen}", params)
 

@@ -95,6 +95,7 @@ class Migration(migrations.Migration):
                 ('item', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='demand', serialize=False, to='projects.item')),
                 ('wanted', models.IntegerField()),
                 ('taken', models.IntegerField(default=0)),
+                ('judged', models.IntegerField(db_default=0)),
                 ('rank', models.BigIntegerField()),
                 ('place', models.IntegerField()),
                 ('draw', models.FloatField()),

@@ -16,6 +16,8 @@ class Demand(models.Model):
     wanted = models.IntegerField()
     # Counted labels that are not excluded, plus leases.
     taken = models.IntegerField(default=0)
+    # With adaptive overlap, how many labels it had when it was last judged settled or not.
+    judged = models.IntegerField(db_default=0)
     rank = models.BigIntegerField()
     # Drawn once, from the seed: its place in the shuffled order, and a number from 0 to 1 for sampling.
     place = models.IntegerField()

@@ -8,7 +8,7 @@ from pydantic import AliasChoices, Field
 from projects.definition.login import LoginSettings, read_login
 from projects.definition.source import Source
 from projects.questions.values import as_number
-from projects.schema import Mistake, Section, is_on, placed
+from projects.schema import Mistake, Reader, Section, is_on, placed
 
 if TYPE_CHECKING:
     from projects.definition.study import Study
@@ -38,6 +38,13 @@ class OverlapSample(Section):
     )
 
 
+class Adaptive(Section):
+    """Stop when an item's label is settled, and ask again, up to the overlap, when it is not."""
+
+    min_labels: int = Field(3, ge=2, le=MOST, description="Every item gets at least this many labels.")
+    caution: float = Field(1, gt=0, le=10, description="Above 1 spends more labels before it is satisfied.")
+
+
 class Assignment(Section):
     """Overlap, quota and order. Potato's keys for them, old and new, are read into this block."""
 
@@ -59,6 +66,13 @@ class Assignment(Section):
         True, description="Spreads each item's labels over the groups of the first `nutmeg.group_by` entry."
     )
     overlap_sample: OverlapSample | None = Field(None, description="A share of the items with more labels.")
+    adaptive: Adaptive | None = Field(None, description="Makes `labels_per_item` the most that an item gets.")
+
+    @classmethod
+    def reshape(cls, data: Any, reader: Reader | None) -> Any:
+        if isinstance(data, dict) and isinstance(switch := data.get("adaptive"), str | bool):
+            data["adaptive"] = {} if is_on(switch) else None
+        return data
 
     def quota_of(self, annotator_id: str) -> int | None:
         return self.quotas.get(annotator_id, self.items_per_annotator)
@@ -117,6 +131,14 @@ def check(study: "Study") -> Iterator[Mistake]:
             "The sample must get at least as many labels as the other items. Set a lower overlap for those."
         )
         yield Mistake(message, "assignment", "overlap_sample")
+    if rules.adaptive and (rules.labels_per_item or 0) <= rules.adaptive.min_labels:
+        message = f"Adaptive overlap needs a limit. Set the overlap above {rules.adaptive.min_labels}."
+        yield Mistake(message, "assignment", "adaptive")
+    if rules.adaptive and not any(measure.kind in ("nominal", "ordinal") for measure in study.measures):
+        message = (
+            "Adaptive overlap needs a question with labels to settle, such as a radio. Add one, or remove it."
+        )
+        yield Mistake(message, "assignment", "adaptive")
 
 
 def _limit(spellings: list[Any], source: Source) -> Any:
