@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import Field
+from pydantic import AliasChoices, Field
 
+from projects.definition import survey
 from projects.definition.source import Source
+from projects.definition.survey import Survey
 from projects.questions import AnyQuestion, Form, Question, check_questions
 from projects.schema import Mistake, Section, is_on, listing, placed, repeated
 
@@ -19,15 +22,33 @@ _TYPES = ("consent", "prestudy", "instructions", "training", "annotation", "post
 _DOCUMENTS = (".html", ".htm", ".md", ".txt")
 
 
+class ConsentTemplate(Section):
+    """Aril's own consent text, which is translated, with the parts that only you can write."""
+
+    purpose: str = Field(min_length=1, description="What the study is for, and who runs it.")
+    retention: str = Field(min_length=1, description="How long the labels and answers are kept.")
+    contact: str = Field(min_length=1, description="Whom to ask, or to complain to.")
+    sharing: str = Field("", description="What will be published or passed on.")
+    legal_basis: str = Field("", description="The ethics approval, and the law that applies.")
+
+
 class Phase(Section):
     """One page. `file` names its questions (JSON, JSON Lines or YAML) or its text (HTML or Markdown)."""
 
     name: str = Field(min_length=1, description="The page's name.")
     type: PageType = Field(description="What the page is for. It may be left out if it is the name.")
-    header: str = Field("", description="The page's heading.")
+    header: str = Field(
+        "", validation_alias=AliasChoices("header", "title"), description="The page's heading."
+    )
     content: str = Field("", description="Text above the questions, in Markdown or HTML.")
     annotation_schemes: tuple[AnyQuestion, ...] = Field((), description="The page's questions.")
     randomize_questions: bool = Field(False, description="Shuffles the questions for each person.")
+    prefer_not_to_say: bool | None = Field(
+        None, description='Adds "Prefer not to say" to choices that lack it. It is on for pre-study pages.'
+    )
+    template: ConsentTemplate | None = Field(
+        None, description="On a consent page, shows Aril's consent text."
+    )
 
     @cached_property
     def form(self) -> Form:
@@ -39,6 +60,8 @@ class PhaseSettings(Section):
         (),
         description="The pages around the items: a list, or a block with `order`. `surveyflow` is read too.",
     )
+    survey: Survey = Field(default_factory=Survey, description="Screening, quotas, groups and erasure.")
+    allow_phase_back_navigation: bool = Field(True, description="People may go back a page within a survey.")
 
     def pages(self, *types: PageType) -> tuple[Phase, ...]:
         return tuple(phase for phase in self.phases if phase.type in types)
@@ -48,6 +71,26 @@ class PhaseSettings(Section):
         return tuple(
             q for page in self.pages("prestudy", "poststudy") for q in page.form.questions if q.measures()
         )
+
+    @cached_property
+    def part_of(self) -> dict[str, str]:
+        """For each survey question, whether it comes before or after the items."""
+        pages = self.pages("prestudy", "poststudy")
+        return {question.name: page.type for page in pages for question in page.form.questions}
+
+    def survey_question(self, name: str) -> Question | None:
+        return next((question for question in self.survey_questions if question.name == name), None)
+
+    @cached_property
+    def consent_digest(self) -> str:
+        """Changes with the consent pages, and with what they promise. Blank if there are none."""
+        if not (pages := self.pages("consent")):
+            return ""
+        promised = [page.model_dump_json(exclude_defaults=True, exclude={"name"}) for page in pages]
+        promised += [self.survey.on_withdrawal, str(self.survey.erase_on)]
+        if any(page.template for page in pages):
+            promised += [question.title for question in self.survey_questions]
+        return sha256(repr(promised).encode()).hexdigest()
 
 
 def read(data: dict[str, Any], source: Source) -> None:
@@ -129,6 +172,12 @@ def check(study: "Study") -> Iterator[Mistake]:
     for index, phase in enumerate(study.phases):
         path = ("phases", index, "annotation_schemes")
         yield from check_questions(phase.annotation_schemes, *path, earlier=earlier)
+        if phase.type == "instructions":
+            continue
+        if phase.template and phase.type != "consent":
+            yield Mistake(
+                "Only a consent page takes a `template`. Move it there.", "phases", index, "template"
+            )
         taken = {question.name for question in earlier if question.measures()}
         for n, question in enumerate(phase.annotation_schemes):
             if question.name in taken:
@@ -136,3 +185,4 @@ def check(study: "Study") -> Iterator[Mistake]:
                     f"An earlier page has a question named {question.name!r}. Rename one.", *path, n
                 )
         earlier += phase.annotation_schemes
+    yield from survey.check(study)

@@ -1,3 +1,5 @@
-from surveys.models.respondents import Respondent
+from surveys.models.consents import Consent, ConsentText
+from surveys.models.respondents import Place, Respondent, Response
+from surveys.models.state import SurveyState, Sweep
 
-__all__ = ["Respondent"]
+__all__ = ["Consent", "ConsentText", "Place", "Respondent", "Response", "SurveyState", "Sweep"]

@@ -1,0 +1,35 @@
+"""Turning a person's yes into their enrolment and its record."""
+
+from django.db import transaction
+
+from assignment.flow import Stage, advance
+from assignment.identity import Annotator, Visitor
+from assignment.joining import enrol
+from assignment.locking import locked
+from assignment.models import Enrolment
+from projects.models import Project
+from projects.questions import Answer
+from surveys.consent import digest_of, record_consent
+from surveys.models import Respondent
+
+
+def give_consent(enrolment: Enrolment, answers: Answer) -> None:
+    """Agreeing twice to one text is recorded once."""
+    project = enrolment.project
+    digest = digest_of(project.study)
+    with locked(enrolment):
+        if enrolment.status != Enrolment.Status.ACTIVE:
+            return
+        if enrolment.stage == Stage.CONSENT or enrolment.consent_digest != digest:
+            if enrolment.respondent_id is None:
+                enrolment.respondent_id = Respondent.objects.create(project=project).pk
+            record_consent(project, enrolment.respondent_id, answers)
+            enrolment.consent_digest = digest
+        advance(enrolment, Stage.CONSENT)
+
+
+@transaction.atomic
+def join_with_consent(project: Project, visitor: Visitor, answers: Answer, *, address: str = "") -> Annotator:
+    annotator = enrol(project, visitor, address=address)
+    give_consent(annotator.enrolment, answers)
+    return annotator

@@ -1,0 +1,182 @@
+"""Saving a page of the survey, and deciding whether the person may go on."""
+
+from datetime import timedelta
+
+from django.db.models import Count, F, Q, QuerySet
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+from django.views.decorators.debug import sensitive_variables
+
+from assignment.flow import Stage, advance, move_to, stages_of
+from assignment.leases import release
+from assignment.locking import locked
+from assignment.models import Enrolment
+from assignment.status import set_status
+from projects.definition.phases import Phase
+from projects.models import Project
+from projects.questions import Answer
+from surveys import batches, derived, state
+from surveys.erasing import forget_answers
+from surveys.models import Place, Respondent, Response, Sweep
+from surveys.questionnaire import is_asked, is_shown
+from surveys.quotas import Quotas, fails_screening
+from surveys.reading import answers_of
+
+Status = Enrolment.Status
+
+
+class Progress:
+    """Where one person stands in one part of the survey."""
+
+    def __init__(self, enrolment: Enrolment, part: str) -> None:
+        project, self.respondent_id = enrolment.project, enrolment.respondent_id or 0
+        self.pages = tuple(page for page in project.study.phases if page.type == part)
+        stored = Response.objects.filter(respondent_id=self.respondent_id, part=part).first()
+        self.response = stored or Response(project=project, respondent_id=self.respondent_id, part=part)
+        self.answers = answers_of(self.respondent_id)
+
+    def shown(self, *, blind: bool = False) -> list[Phase]:
+        return [page for page in self.pages if blind or is_shown(page, self.answers)]
+
+    def next_page(self, *, blind: bool = False) -> Phase | None:
+        if self.response.complete and self.response.pages:
+            return None
+        return next((page for page in self.shown(blind=blind) if page.name not in self.response.pages), None)
+
+    def enter(self, page: Phase, values: Answer) -> None:
+        """Replace one page's answers, and drop those on later pages that are no longer asked for."""
+        response = self.response
+        others = {name: value for name, value in self.answers.items() if name not in response.answers}
+        own = {
+            name: value for name, value in response.answers.items() if name not in page.form.by_name
+        } | values
+        asked_before = {
+            q.name for each in self.pages for q in each.form.questions if is_asked(q, self.answers)
+        }
+        response.pages = list(dict.fromkeys([*response.pages, page.name]))
+        for later in self.pages[self.pages.index(page) :]:
+            for question in later.form.questions:
+                if not is_asked(question, others | own):
+                    own.pop(question.name, None)
+                elif later is not page and question.name not in asked_before and later.name in response.pages:
+                    response.pages.remove(later.name)
+        response.answers, self.answers = own, others | own
+
+
+@sensitive_variables()
+def save_page(enrolment: Enrolment, page: Phase, values: Answer, *, blind: bool = False) -> None:
+    project = enrolment.project
+    with locked(enrolment):
+        if enrolment.status != Status.ACTIVE or enrolment.stage != page.type:
+            return
+        derived.lock_current(project)
+        progress = Progress(enrolment, page.type)
+        if page not in progress.pages or progress.next_page(blind=blind) is None:
+            return
+        enrolment.last_seen_at = timezone.now()
+        batches.take_back(project, [progress.response])
+        progress.enter(page, values)
+        progress.response.complete, progress.response.batch = False, Response.NEW
+        progress.response.save()
+        state.count(project, "revision")
+        if page.type == Stage.PRESTUDY:
+            on_page = page.form.by_name
+            gates = [q for name, q in on_page.items() if name in values and not q.passes_gate(values[name])]
+            if gates or fails_screening(project.study, page, progress.answers):
+                return _turn_away(enrolment, "screened_out")
+            if not _take_places(enrolment, progress.answers):
+                return _turn_away(enrolment, "over_quota")
+        derived.regroup(project, progress.respondent_id, progress.answers)
+        if progress.next_page(blind=blind) is None:
+            _finish(enrolment, progress, page.type)
+
+
+def move_on(enrolment: Enrolment, part: str) -> None:
+    """For someone with no page left to answer, such as a person whose place was given away."""
+    with locked(enrolment):
+        if enrolment.status != Status.ACTIVE or enrolment.stage != part:
+            return
+        derived.lock_current(enrolment.project)
+        progress = Progress(enrolment, part)
+        if part == Stage.PRESTUDY and not _take_places(enrolment, progress.answers):
+            return _turn_away(enrolment, "over_quota")
+        _finish(enrolment, progress, part)
+
+
+def _finish(enrolment: Enrolment, progress: Progress, part: str) -> None:
+    if progress.response.pk and not progress.response.complete:
+        Response.objects.filter(pk=progress.response.pk).update(complete=True)
+        batches.release(enrolment.project, part)
+    respondent = Respondent.objects.filter(pk=progress.respondent_id).exclude(resume_stage="")
+    resume = respondent.values_list("resume_stage", flat=True).first()
+    if resume:
+        respondent.update(resume_stage="")
+    if resume and resume != part and resume in stages_of(enrolment.project.study):
+        move_to(enrolment, resume)
+    else:
+        advance(enrolment, part)
+
+
+def _turn_away(enrolment: Enrolment, reason: str) -> None:
+    # The study has no use for the background of someone who gave no labels, so it does not keep it.
+    if not enrolment.answered:
+        forget_answers(enrolment.project, enrolment.respondent_id or 0)
+        Sweep.objects.create(project=enrolment.project)
+    state.count(enrolment.project, reason)
+    set_status(enrolment, Status.SCREENED_OUT)
+
+
+def dropouts(project: Project) -> QuerySet[Enrolment]:
+    """People whose places may be given to others, the longest absent first."""
+    survey, now = project.study.survey, timezone.now()
+    absent = Q(answered=0, seen__lt=now - timedelta(minutes=survey.hold_minutes))
+    absent |= Q(seen__lt=now - timedelta(days=survey.hold_days))
+    unfinished = Q(status=Status.ACTIVE) & ~Q(stage__in=[Stage.POSTSTUDY, Stage.DONE])
+    unfinished &= ~Q(origin=Enrolment.Origin.IMPORT)
+    ended = Q(status__in=[Status.REMOVED, Status.FAILED_CHECKS, Status.SCREENED_OUT])
+    people = project.enrolments.alias(seen=Coalesce("last_seen_at", "created_at"))
+    return people.filter(ended | (unfinished & absent)).order_by(F("answered"), "seen")
+
+
+def _take_places(enrolment: Enrolment, answers: Answer) -> bool:
+    """Hold a place in every quota that the answers fall under, or in none. Call with the survey locked."""
+    project = enrolment.project
+    if not project.study.survey.quotas:
+        return True
+    needed = Quotas(project.study).needed(answers)
+    mine = Place.objects.filter(respondent_id=enrolment.respondent_id or 0)
+    mine.exclude(quota__in=needed).delete()
+    wanted = needed.keys() - set(mine.values_list("quota", flat=True))
+    places = Place.objects.filter(project=project, quota__in=wanted)
+    taken = dict(places.values_list("quota").annotate(Count("pk")))
+    leaving: dict[int, Enrolment] = {}
+    for key in wanted:
+        if (excess := taken.get(key, 0) + 1 - needed[key].limit) > 0:
+            holders = dropouts(project).filter(respondent__places__quota=key)
+            excess -= holders.filter(pk__in=leaving).count()
+            # Someone whose row is locked is at work this moment.
+            idle = holders.exclude(pk__in=leaving).select_for_update(
+                skip_locked=True, no_key=True, of=["self"]
+            )
+            found = list(idle[: max(excess, 0)])
+            if len(found) < excess:
+                return False
+            leaving |= {person.pk: person for person in found}
+    for person in leaving.values():
+        _give_up_places(person)
+    Place.objects.bulk_create(
+        Place(project=project, respondent_id=enrolment.respondent_id or 0, quota=key) for key in wanted
+    )
+    Respondent.objects.filter(pk=enrolment.respondent_id or 0, resume_stage=Stage.PRESTUDY).update(
+        resume_stage=""
+    )
+    return True
+
+
+def _give_up_places(enrolment: Enrolment) -> None:
+    """If they come back, the survey's page tries to find them new ones before they go on."""
+    with locked(enrolment):
+        release(enrolment)
+        Place.objects.filter(respondent_id=enrolment.respondent_id or 0).delete()
+        Respondent.objects.filter(pk=enrolment.respondent_id or 0).update(resume_stage=enrolment.stage)
+        enrolment.stage = Stage.PRESTUDY

@@ -1,0 +1,69 @@
+"""From answers to the group that they put a person in."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Mapping
+from math import floor, log10
+
+from projects.definition import Study
+from projects.definition.groupings import Grouping, parts_of
+from projects.questions import Answer, Value
+from projects.questions.numeric import Numeric
+from projects.questions.values import as_number
+
+Divider = Callable[[Mapping[str, Value]], str]
+
+# A column of numbers with more values than this is banded, unless a grouping says how.
+MOST_PLAIN_NUMBERS = 11
+MOST_BANDS = 6
+
+
+def value_of(answers: Mapping[str, Value], name: str) -> Value:
+    """`question.row` names one row of a question that has several."""
+    if name in answers:
+        return None if isinstance(answers[name], dict) else answers[name]
+    question, _, row = name.partition(".")
+    rows = answers.get(question)
+    return rows.get(row) if isinstance(rows, dict) else None
+
+
+def divider(study: Study, name: str, everyone: Collection[Answer] = ()) -> Divider:
+    """For a grouping, a question or a column. `everyone` serves only to band numbers with no bands."""
+    grouping = study.survey.groupings.get(name)
+    if grouping and grouping.cross:
+        sides = [divider(study, side, everyone) for side in grouping.cross]
+        return lambda answers: ", ".join(pair) if all(pair := [side(answers) for side in sides]) else ""
+    question = study.survey_question(name)
+    if grouping is None and isinstance(question, Numeric) and question.bands:
+        edges, bands = question.edges[1:-1], question.bands
+        return lambda answers: (
+            "" if (n := as_number(answers.get(name))) is None else bands[bisect_right(edges, n)]
+        )
+    rule = grouping or plain_grouping(study, name, everyone)
+    known: dict[str, str] = {}
+
+    def group_of(answers: Mapping[str, Value]) -> str:
+        value = value_of(answers, rule.question)
+        if (key := repr(value)) not in known:
+            known[key] = rule.group_for(value)
+        return known[key]
+
+    return group_of
+
+
+def plain_grouping(study: Study, name: str, everyone: Collection[Answer]) -> Grouping:
+    question = study.survey_question(name)
+    bands = () if question and question.options else round_bands(everyone, name)
+    return Grouping.model_construct(name=name, question=name, bands=bands)
+
+
+def round_bands(everyone: Collection[Answer], name: str) -> tuple[float, ...]:
+    values = {part for answers in everyone for part in parts_of(value_of(answers, name))}
+    numbers = sorted({number for value in values if (number := as_number(value)) is not None})
+    if len(numbers) <= MOST_PLAIN_NUMBERS or len(numbers) < 0.9 * len(values):
+        return ()
+    # The ends are left out, so that a typing slip or one extreme person does not set the bands.
+    low, high = numbers[len(numbers) // 10], numbers[-1 - len(numbers) // 10]
+    rough = high / MOST_BANDS - low / MOST_BANDS
+    unit = 10.0 ** floor(log10(rough))
+    step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough)
+    return tuple(round(n * step, 9) for n in range(floor(low / step) + 1, floor(high / step) + 1))
