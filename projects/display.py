@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from html import escape, unescape
+from itertools import takewhile
 from string import ascii_uppercase
 from typing import Any
 
@@ -13,11 +14,12 @@ from projects.definition import Study
 from projects.definition.items import MEDIA_TYPES, DisplayField
 from projects.definition.media import is_remote, names_in
 from projects.questions import ItemLike
-from projects.questions.bws import BestWorst
+from projects.questions.bws import MEMBERS, BestWorst
 from projects.questions.drawing import as_text, cards, exhibit
 from projects.questions.markup import markdown, phrase, with_media
+from projects.questions.multirate import Multirate
 from projects.questions.pairwise import Pairwise
-from projects.questions.shown import as_lines, words_of
+from projects.questions.shown import as_line, as_lines, words_of
 from projects.questions.span import Span
 from projects.questions.values import list_of, structured
 
@@ -37,19 +39,24 @@ class Display:
         self.fields = study.instance_display.fields or tuple(usual)
         self._by_key = {field.key: field for field in self.fields}
         self._comparing = [q for q in study.questions if isinstance(q, Pairwise | BestWorst)]
-        # A question that is always asked, and shows a field itself, saves showing it twice.
-        always = [q for q in study.questions if not q.display_logic or isinstance(q, Pairwise | BestWorst)]
-        self._in_questions = {key for q in always for key in q.item_fields}
-        if any(isinstance(q, Span) and not q.target_field for q in always):
-            self._in_questions.add(keys.text_key)
+        # What a question shows itself is not shown twice. A marked text stays above any earlier question.
+        self._in_questions = {
+            key for q in study.questions if isinstance(q, Multirate) for key in q.item_fields
+        }
+        for span in takewhile(lambda q: isinstance(q, Span) and not q.display_logic, study.questions):
+            key = next(iter(span.item_fields), keys.text_key)
+            if key in self._by_key and self._by_key[key].type == "text":
+                self._in_questions.add(key)
 
     def render(self, item: ItemLike, *, alone: bool = False) -> SafeString:
         """The item above its questions or, `alone`, with the parts that the questions would have shown."""
-        skipped = {key for q in self._comparing for key in q.item_fields} if alone else self._in_questions
+        compared = {q.item_fields: q for q in self._comparing if isinstance(q, BestWorst) or q.sides(item)}
+        skipped = {key for keys in compared for key in keys} | (set() if alone else self._in_questions)
+        if compared and MEMBERS in item.data:
+            skipped.add(self.study.item_properties.text_key)
         parts = [self._field(field, item) for field in self.fields if field.key not in skipped]
         if alone:
-            comparing = {question.item_fields: question for question in self._comparing}
-            parts += [exhibit(question, item, None, self.show) for question in comparing.values()]
+            parts += [exhibit(question, item, None, self.show) for question in compared.values()]
         if not any(parts):
             return SafeString("")
         across = " item-across" if self.study.instance_display.layout.direction == "horizontal" else ""
@@ -79,13 +86,19 @@ class Display:
             state = "" if options.collapsed_by_default else " open"
             summary = f"<summary>{phrase(field.label or field.key)}</summary>"
             return f'<details class="item-field"{state}>{summary}{body}</details>'
-        return f'<div class="item-field">{_heading(phrase(field.label))}{body}</div>'
+        is_context = (
+            not self.study.instance_display.fields and field.key != self.study.item_properties.text_key
+        )
+        classes = "item-field" + " item-context" * is_context
+        return f'<div class="{classes}">{_heading(phrase(field.label))}{body}</div>'
 
     def _body(self, field: DisplayField, value: Any, data: Mapping[str, Any]) -> str:
         if field.type in MEDIA_TYPES:
             return "".join(self._media(field, name, data) for name in names_in(value))
         if field.type == "dialogue":
             return _dialogue(field, structured(value))
+        if field.type == "spreadsheet" and (table := _table(structured(value), field.label or field.key)):
+            return table
         if field.type == "pairwise":
             sides = (
                 list(named.values()) if isinstance(named := structured(value), Mapping) else list_of(value)
@@ -107,7 +120,7 @@ class Display:
             style = self.study.list_as_text
             classes = f"item-list item-{style.text_list_prefix_type}"
             classes += " item-across" * style.horizontal + " item-shaded" * style.alternating_shading
-            entries = "".join(f"<li>{self._text(field, words_of(entry)[1])}</li>" for entry in value)
+            entries = "".join(f"<li>{self._text(field, as_line(entry))}</li>" for entry in value)
             return f'<ol class="{classes}">{entries}</ol>'
         return self._text(field, as_lines(value))
 
@@ -117,7 +130,8 @@ class Display:
         if is_remote(name):
             return f"<p>{_link(name)}</p>"
         if field.type in ("image", "gallery"):
-            image = f'<img src="{url}" alt="{words or gettext("The image to judge")}">'
+            words = words or gettext("The image to judge")
+            image = f'<img src="{url}" alt="{words}">'
             return f'<a class="item-image" href="{url}" target="_blank">{image}</a>'
         captions = data.get(options.captions_key)
         track = (
@@ -127,7 +141,8 @@ class Display:
         )
         more = " loop" * options.loop + (f' aria-label="{words}"' if words else "")
         player = f'<{field.type} src="{url}" controls playsinline preload="auto"{more}>{track}</{field.type}>'
-        key = f'<kbd class="js-only" title="{gettext("Play or pause")}">p</kbd>'
+        purpose = gettext("Play or pause")
+        key = f'<kbd class="js-only" title="{purpose}">p</kbd>'
         return f'<div class="item-player">{player}{key}</div>'
 
     def _text(self, field: DisplayField, text: str) -> str:
@@ -155,8 +170,24 @@ def _link(address: str) -> str:
     return f'<a href="{escape(address)}" target="_blank" rel="noopener noreferrer">{words}</a>'
 
 
+def _table(value: Any, name: str) -> str:
+    """Rows as lists or as mappings, alone or under `rows` beside their `headers`."""
+    headers, rows = (value.get("headers"), value.get("rows")) if isinstance(value, Mapping) else (None, value)
+    if not isinstance(rows, list) or not all(isinstance(row, list | Mapping) for row in rows):
+        return ""
+    headers = list_of(headers) or list(
+        dict.fromkeys(key for row in rows if isinstance(row, Mapping) for key in row)
+    )
+    lines = ["".join(f"<th>{escape(str(header))}</th>" for header in headers)] if headers else []
+    for row in rows:
+        cells = [row.get(str(header)) for header in headers] if isinstance(row, Mapping) else row
+        lines.append("".join(f'<td dir="auto">{escape(as_lines(cell))}</td>' for cell in cells))
+    table = f"<table><tr>{'</tr><tr>'.join(lines)}</tr></table>"
+    return f'<div class="item-rich" tabindex="0" role="group" aria-label="{escape(name)}">{table}</div>'
+
+
 def _dialogue(field: DisplayField, value: Any) -> str:
-    options, speakers, turns = field.display_options, dict[str, int](), []
+    options, speakers, turns = field.display_options, dict[str, int](), list[str]()
     for turn in value if isinstance(value, list) else filter(str.strip, as_lines(value).split("\n")):
         if isinstance(turn, Mapping):
             speaker = str(turn.get(options.speaker_key) or turn.get("role") or "")

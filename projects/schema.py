@@ -122,11 +122,11 @@ class Section(BaseModel):
             return data
         known, nullable = _keys_of(cls)
         if reader is not None:
-            for key, value in data.items():
-                if key not in known and key not in cls.passed_over and (is_on(value) or value == "0"):
+            for key in (key for key in data if key not in known and key not in cls.passed_over):
+                # A feature that is switched off is not missed, but a misspelt key may be.
+                if (hint := suggestion(key, known)) or is_on(data[key]) or data[key] == "0":
                     reader.notice(
-                        key if hasattr(key, "place") else data,
-                        f"{str(key)!r} is not applied.{suggestion(key, known)}",
+                        key if hasattr(key, "place") else data, f"{str(key)!r} is not applied.{hint}"
                     )
         return placed({key: v for key, v in data.items() if v is not None or key in nullable}, data)
 

@@ -52,6 +52,6 @@ def check_study(path: Path, *, root: Path | None = None) -> Checked:
             "The texts hold HTML tags, which annotators will see as typed. To format them, add "
             f"`instance_display: {{fields: [{{key: {key}, type: html}}]}}`."
         )
-        advice.append(loaded.source.problem(files, message))
+        media.notices.append(loaded.source.problem(files, message))
     notices = (*loaded.notices, *media.notices, *(Problem("", 0, note) for note in notes))
     return Checked(loaded, items, len(media.found), notices, tuple(advice))

@@ -13,7 +13,17 @@ if TYPE_CHECKING:
     from projects.definition.study import Study
 
 DisplayType = Literal[
-    "text", "markdown", "html", "code", "dialogue", "pairwise", "image", "gallery", "audio", "video"
+    "text",
+    "markdown",
+    "html",
+    "code",
+    "dialogue",
+    "pairwise",
+    "spreadsheet",
+    "image",
+    "gallery",
+    "audio",
+    "video",
 ]
 MEDIA_TYPES = ("image", "gallery", "audio", "video")
 _TABLES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet")
@@ -22,7 +32,7 @@ _TABLES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet")
 class DataFile(Section):
     """A file of items: its name alone, or a block."""
 
-    passed_over = frozenset({"format"})
+    passed_over = frozenset({"format", "type", "id"})
 
     path: str = Field(min_length=1, description="CSV, TSV, JSON, JSON Lines, Excel or Parquet.")
     encoding: str | None = Field(None, description="Only needed if the file's letters come out wrong.")
@@ -146,19 +156,58 @@ class ItemSettings(Section):
 
 
 def read(data: dict[str, Any], source: Source) -> None:
-    if isinstance(data.get("data_files"), str):
-        data["data_files"] = [data["data_files"]]
-    directory = data.pop("data_directory", None)
-    if isinstance(directory, str) and is_on(directory) and isinstance(data.get("data_files") or [], list):
-        folder = source.find(directory)
-        if folder is None or not folder.is_dir():
-            source.mistake(
-                directory, f"There is no folder {str(directory)!r} in the study's folder. Correct the name."
-            )
-        else:
-            names = sorted(path.name for path in folder.iterdir() if path.suffix.lower() in _TABLES)
-            found = [placed(f"{directory.rstrip('/')}/{name}", directory) for name in names]
-            data["data_files"] = [*(data.get("data_files") or []), *found]
+    files = data.get("data_files") or []
+    files = data["data_files"] = files if isinstance(files, list) else placed([files], files)
+    files += _in_directory(data, source)
+    sources = data.pop("data_sources", None) or []
+    for entry in sources if isinstance(sources, list) else [sources]:
+        if not isinstance(entry, dict) or entry.get("type") != "file":
+            source.notice(entry, "This data source is not applied. Download its items into a file.")
+        elif entry.get("path") not in [
+            file.get("path") if isinstance(file, dict) else file for file in files
+        ]:
+            files.append(entry)
+    if isinstance(schemes := data.get("annotation_schemes"), list):
+        aimed = (each for scheme in schemes for each in _aimed(scheme, data, source))
+        data["annotation_schemes"] = placed(list(aimed), schemes)
+
+
+def _in_directory(data: dict[str, Any], source: Source) -> list[Any]:
+    directory, encoding = data.pop("data_directory", None), data.pop("data_directory_encoding", None)
+    if not directory:
+        return []
+    folder = source.find(directory) if isinstance(directory, str) else None
+    if folder is None or not folder.is_dir():
+        source.mistake(directory, f"There is no folder {str(directory)!r} in the study's folder. Correct it.")
+        return []
+    names = sorted(path.name for path in folder.iterdir() if path.suffix.lower() in _TABLES)
+    paths = (placed(f"{directory.rstrip('/')}/{name}", directory) for name in names if name[0] not in ".~")
+    return [{"path": path, "encoding": encoding} for path in paths]
+
+
+def _aimed(scheme: Any, data: dict[str, Any], source: Source) -> Iterator[Any]:
+    """Name the field that a question works on, where Potato takes it from elsewhere in the file."""
+    kind = scheme.get("annotation_type") if isinstance(scheme, dict) else None
+    if kind in ("pairwise", "bws") and (text_key := _inside(data, "item_properties", "text_key")):
+        scheme["items_key"] = scheme.get("items_key") or text_key
+    listed = _inside(data, "instance_display", "fields")
+    fields = [field for field in listed if isinstance(field, dict)] if isinstance(listed, list) else []
+    if kind == "span" and scheme.get("target_field"):
+        targets = [field for field in fields if field.get("key") == scheme["target_field"]][:1]
+    else:
+        targets = [field for field in fields if kind == "span" and is_on(field.get("span_target"))]
+    if not targets:
+        yield scheme
+    for n, field in enumerate(targets):
+        own = {"field_label": field.get("label"), **scheme, "target_field": field.get("key")}
+        if n:
+            own["name"] = f"{scheme.get('name')}_{field.get('key')}"
+            source.notice(scheme, f"Spans in {str(field.get('key'))!r} are stored as {own['name']!r}.")
+        yield placed(own, scheme)
+
+
+def _inside(data: dict[str, Any], block: str, key: str) -> Any:
+    return data[block].get(key) if isinstance(data.get(block), dict) else None
 
 
 def check(study: "Study") -> Iterator[Mistake]:

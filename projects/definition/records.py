@@ -13,6 +13,7 @@ from projects.questions.bws import MEMBERS, BestWorst
 from projects.questions.multirate import Multirate
 from projects.questions.pairwise import Pairwise
 from projects.questions.shown import as_lines
+from projects.questions.span import Span
 from tabular import Problems, ReadOptions, Table, TableError, open_table
 from tabular.cells import as_text, id_problem, tidy
 
@@ -56,7 +57,14 @@ def item_problem(study: Study, item: PlainItem) -> str | None:
     if not item.text.strip() and not any(item.data.get(key) for key in fields_used(study)):
         return f"The item has nothing to show. Fill in {study.item_properties.text_key!r}, or delete the row."
     for question in study.questions:
-        if isinstance(question, Pairwise) and not question.sides(item):
+        if isinstance(question, Span) and question.target_field not in (
+            "",
+            "text",
+            study.item_properties.text_key,
+            *item.data,
+        ):
+            return f"{question.name!r} marks the field {question.target_field!r}, which is missing. Add it."
+        if isinstance(question, Pairwise) and not (question.sides(item) or question.is_in_one_text(item)):
             where = " and ".join(map(repr, question.item_fields))
             return f"{question.name!r} compares two things. Give a list of two in {where}."
         if isinstance(question, Multirate) and not question.rows(item):
@@ -72,10 +80,13 @@ def items_in(study: Study, table: Table, problems: Problems) -> Iterator[ItemRow
     ]
     if not any(table.find(key) is not None for key in used):
         table.column(keys.text_key, remedy="Set item_properties.text_key to the right one.")
+    for field in study.instance_display.fields:
+        if table.find(field.key) is None:
+            table.notes.append(f"{table.name}: there is no column {field.key!r}, so that field is not shown.")
     wanted = (keys.text_key, keys.context_key, *used)
     found = {table.columns[at]: key for key in wanted if key and (at := table.find(key)) is not None}
     renamed = {column: key for column, key in found.items() if column != key}
-    simple = not any(question.needs_item for question in study.questions)
+    simple = not any(question.item_fields for question in study.questions)
     for line, record in table.records():
         external_id = tidy(as_text(record.get(id_column)))
         data = {renamed.get(column, column): value for column, value in record.items()} if renamed else record

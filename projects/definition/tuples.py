@@ -16,21 +16,33 @@ def balanced_tuples(items: int, size: int, count: int, seed: int) -> list[tuple[
     random = Random(seed)
     met: list[list[int]] = [[] for _ in range(items)]
     deck: list[int] = []
+
+    def deal(chosen: list[int], *, carefully: bool) -> int:
+        reach = _CANDIDATES + size
+        while len(deck) < reach or set(deck[-reach:]) <= set(chosen):
+            reach += len(deck) >= reach
+            if len(deck) < reach:
+                deck[:0] = random.sample(range(items), items)
+        fresh = [
+            at for at in range(len(deck) - 1, max(-1, len(deck) - 1 - reach), -1) if deck[at] not in chosen
+        ]
+        if not carefully:
+            return deck.pop(random.choice(fresh))
+        return deck.pop(
+            min(fresh, key=lambda at: (len(met[deck[at]]), sum(map(met[deck[at]].count, chosen))))
+        )
+
     tuples: dict[frozenset[int], tuple[int, ...]] = {}
-    count = min(count, comb(items, size))
-    # In a small pool a tuple can come up twice. It is asked once, and dealing goes on.
-    for _ in range(20 * count):
+    count, repeated = min(count, comb(items, size)), False
+    for _ in range(50 * count):
         if len(tuples) == count:
             break
         chosen: list[int] = []
         while len(chosen) < size:
-            deck = deck or random.sample(range(items), items)
-            top = range(len(deck) - 1, max(-1, len(deck) - 1 - _CANDIDATES - size), -1)
-            fresh = (at for at in top if deck[at] not in chosen)
-            chosen.append(deck.pop(min(fresh, key=lambda at: sum(map(met[deck[at]].count, chosen)))))
-        if frozenset(chosen) in tuples:
-            deck += random.sample(chosen, size)
-            random.shuffle(deck)
+            # In a small pool a tuple can come up twice. It goes back, and the next is left partly to chance.
+            chosen.append(deal(chosen, carefully=not repeated or not chosen))
+        if repeated := frozenset(chosen) in tuples:
+            deck += chosen
             continue
         for member in chosen:
             met[member] += chosen

@@ -35,6 +35,8 @@ def save_media(project: Project, written: str, content: IO[bytes]) -> bool:
     if not _is_storable(name):
         raise MediaError(f"{written!r} has too long a name, or a control character in it. Rename it.")
     path = f"{_folder(project)}/{name}"
+    if any(content_type(folder) for folder in name.split("/")[:-1]):
+        raise MediaError(f"{written!r} is in a folder that is named like a file. Rename the folder.")
     if default_storage.exists(path):
         with default_storage.open(path) as stored:
             if _digest(stored) == _digest(content):
@@ -87,6 +89,8 @@ def copy_media(source: Project, copy: Project) -> None:
             default_storage.save(f"{_folder(copy)}/{name}", content)
 
 
-def delete_media(project: Project) -> None:
-    for name in list(stored_names(project)):
+def delete_media(project: Project, names: Iterable[str] | None = None) -> None:
+    """Delete the files that were saved under these names, or all of them."""
+    doomed = stored_names(project) if names is None else (media_name(name, project.study) for name in names)
+    for name in list(doomed):
         default_storage.delete(f"{_folder(project)}/{name}")

@@ -10,12 +10,12 @@ from typing import Any, ClassVar, TypeVar
 from django.utils.safestring import SafeString
 from pydantic import AliasChoices, Field, SerializerFunctionWrapHandler, model_serializer
 
-from projects.questions.labels import Label, shortcuts
+from projects.questions.labels import Label, as_typed, shortcuts
 from projects.questions.logic import DisplayLogic
 from projects.questions.markup import phrase, plain
 from projects.questions.values import AnswerError, Cell, ItemLike, Kind, Measure, Observation, Value
 from projects.questions.wording import gettext
-from projects.schema import Reader, Section, is_on
+from projects.schema import Reader, Section, is_on, placed
 
 Posted = Mapping[str, Sequence[str]]
 Seed = int | str | None
@@ -55,7 +55,9 @@ class View:
 class Question(Section):
     """Keys that every type of question takes."""
 
-    passed_over = frozenset({"id", "annotation_id", "layout", "sequential_key_binding", "display_config"})
+    passed_over = frozenset(
+        {"id", "annotation_id", "layout", "sequential_key_binding", "display_config", "dynamic_labels"}
+    )
     template: ClassVar[str]
     # Whether leaving the question untouched says something: that none of its options applies.
     blank_is_an_answer: ClassVar[bool] = False
@@ -78,6 +80,10 @@ class Question(Section):
             if is_on(data.pop("required", None)):
                 given = data.get("label_requirement")
                 data["label_requirement"] = {**(given if isinstance(given, dict) else {}), "required": True}
+            if isinstance(labels := data.get("labels"), dict):
+                labels = data["labels"] = [placed({"name": k, "text": v}, k) for k, v in labels.items()]
+            if not is_on(data.pop("humanize_labels", True)) and isinstance(labels, list):
+                data["labels"] = [as_typed(label) for label in labels]
             if reader is not None and data.get("tooltip_file"):
                 data["tooltip"] = reader.text_of(data.pop("tooltip_file"))
         return data

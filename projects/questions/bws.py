@@ -81,7 +81,7 @@ class BestWorst(Question):
         return {self.field(n): [positions.get(value[end], "")] for n, end in enumerate(ENDS)}
 
     def describe(self, value: Value) -> str:
-        return gettext("Best: %(best)s. Worst: %(worst)s.") % value
+        return gettext("Best: %(best)s. Worst: %(worst)s.") % {end: value[end] for end in ENDS}
 
     def to_cells(self, value: Value) -> list[Cell]:
         return [Cell(f"{self.name}.{end}", value[end]) for end in ENDS]

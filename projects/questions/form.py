@@ -12,6 +12,7 @@ from django.utils.translation import get_language, gettext
 from projects.questions.base import Posted, Question, Seed, View
 from projects.questions.bws import BestWorst
 from projects.questions.drawing import Show, as_text, draw, exhibit, with_text
+from projects.questions.markup import with_fields
 from projects.questions.pairwise import Pairwise
 from projects.questions.pure_display import PureDisplay
 from projects.questions.registry import in_dependency_order, with_companions
@@ -65,7 +66,7 @@ class Form:
     ) -> SafeString:
         """Filled in from stored `values` or from `posted` data. `earlier` holds other pages' answers."""
         entered = _lists(posted) if posted is not None else self.to_post(values, item) if values else {}
-        errors, language, parts = errors or {}, get_language(), []
+        errors, language, parts = errors or {}, get_language(), list[str]()
         if WHOLE_FORM in errors:
             parts.append(format_html('<p class="error" role="alert">{}</p>', errors[WHOLE_FORM]))
         exhibited: set[tuple[str, ...]] = set()
@@ -84,7 +85,8 @@ class Form:
             else:
                 html = self._blank(question.name, order, logic, language)
             parts.append(with_text(html, question.text_of(item)) if isinstance(question, Span) else html)
-        return SafeString(f'<div class="questions">{"".join(parts)}</div>')
+        whole = f'<div class="questions">{"".join(parts)}</div>'
+        return SafeString(with_fields(whole, item.data) if item and "<!--item" in whole else whole)
 
     def _draw_blank(self, name: str, order: tuple[str, ...] | None, logic: str, language: str) -> SafeString:
         return draw(self.by_name[name], View(None, {}, order), logic, None, self._mixed)

@@ -1,5 +1,6 @@
 """The options of a question."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -12,6 +13,8 @@ from projects.questions.wording import gettext
 from projects.schema import Mistake, Reader, Section, placed, repeated
 
 MAX_LABELS = 2000
+_WORDS = ("text", "displayed_label", "label")
+_SNAKE_CASE = re.compile(r"[A-Za-z0-9]+(_[A-Za-z0-9]+)+")
 
 
 class Label(Section):
@@ -22,8 +25,8 @@ class Label(Section):
     name: str = Field(min_length=1, description="What is stored and exported.")
     text: str = Field(
         "",
-        validation_alias=AliasChoices("text", "displayed_label", "label"),
-        description="What annotators read, if not the name.",
+        validation_alias=AliasChoices(*_WORDS),
+        description="What annotators read. By default the name, with spaces for its underscores.",
     )
     tooltip: str = Field(
         "",
@@ -40,8 +43,10 @@ class Label(Section):
         if isinstance(data, str | int | float):
             return placed({"name": data}, data)
         if isinstance(data, dict) and reader is not None:
-            if "name" not in data and "value" in data:
-                data["name"] = data.pop("value")
+            if "name" not in data:
+                data["name"] = data.pop("value", None) or data.get("label") or data.get("text")
+            if "key_binding" in data:
+                data.setdefault("key_value", data.pop("key_binding"))
             if data.get("tooltip_file"):
                 data["tooltip"] = reader.text_of(data.pop("tooltip_file"))
             key = data.get("key_value")
@@ -57,7 +62,9 @@ class Label(Section):
 
     @property
     def shown(self) -> SafeString:
-        return phrase(self.text or self.name)
+        return phrase(
+            self.text or (self.name.replace("_", " ") if _SNAKE_CASE.fullmatch(self.name) else self.name)
+        )
 
     @property
     def help(self) -> SafeString:
@@ -71,6 +78,18 @@ def distinct(labels: tuple[Label, ...]) -> tuple[Label, ...]:
 
 
 Labels = Annotated[tuple[Label, ...], Field(max_length=MAX_LABELS), AfterValidator(distinct)]
+
+
+def as_typed(label: Any) -> Any:
+    """A raw label whose underscores are to stay."""
+    block = placed({"name": label}, label) if isinstance(label, str) else label
+    if (
+        isinstance(block, dict)
+        and _SNAKE_CASE.fullmatch(str(block.get("name")))
+        and not block.keys() & _WORDS
+    ):
+        return placed({**block, "text": block["name"]}, label)
+    return label
 
 
 def names_of(labels: Sequence[Label]) -> tuple[str, ...]:

@@ -2,13 +2,16 @@
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 import nh3
 from django.utils.safestring import SafeString
+
+from projects.questions.values import structured
+from tabular.cells import as_text
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -26,6 +29,9 @@ _ATTRIBUTES = {
     "td": {"colspan", "rowspan"},
     "th": {"colspan", "rowspan", "scope"},
 }
+# Potato's way to put an item's field into a question or a label, outside any tag.
+_ITEM_FIELD = re.compile(r"\{\{ ?instance_obj((?:\.\w{1,100}|\[[0-9]{1,4}\]){1,8}) ?\}\}(?![^<>]{0,2000}>)")
+_ITEM_SLOT = re.compile(r"<!--item([^-]+)-->")
 _STRAY_BRACKET = re.compile(rf"<(?!/?(?:{'|'.join(sorted(TAGS))})(?:\s[^<>]*)?/?>)", re.IGNORECASE)
 _MEDIA = {
     "img": {"src", "alt"},
@@ -53,14 +59,38 @@ def sanitised(source: str) -> SafeString:
 @lru_cache(maxsize=4096)
 def phrase(source: str) -> SafeString:
     """A question or a label: simple tags such as <b> work, and `a<b` or `<unk>` stay as typed."""
+    return SafeString(_ITEM_FIELD.sub(r"<!--item\1-->", _cleaned(source)))
+
+
+def _cleaned(source: str) -> str:
     return sanitised(_STRAY_BRACKET.sub("&lt;", source))
+
+
+def with_fields(markup: str, data: Mapping[str, Any]) -> str:
+    """Fill in the item's fields that phrases name, as text."""
+
+    def field(match: re.Match[str]) -> str:
+        value: Any = data
+        for key, index in re.findall(r"\.(\w+)|\[([0-9]+)\]", match[1]):
+            value = structured(value)
+            if isinstance(value, Mapping):
+                value = value.get(key or index)
+            else:
+                value = (
+                    value[int(index)]
+                    if isinstance(value, list) and index and int(index) < len(value)
+                    else None
+                )
+        return html.escape(as_text(value))
+
+    return _ITEM_SLOT.sub(field, markup)
 
 
 def plain(source: str) -> str:
     """A phrase without its tags."""
     if "<" not in source:
         return source
-    return " ".join(html.unescape(nh3.clean(phrase(source), tags=set())).split())
+    return " ".join(html.unescape(nh3.clean(_cleaned(source), tags=set())).split())
 
 
 def with_media(source: str, address_of: Callable[[str], str]) -> SafeString:

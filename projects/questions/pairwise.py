@@ -2,11 +2,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self
 
+from django.utils.safestring import SafeString
 from pydantic import Field, model_validator
 
 from projects.questions.base import Question, Seed, View, randomise_field
 from projects.questions.labels import Label, Labels, find_label, names_of
 from projects.questions.markup import phrase
+from projects.questions.multiselect import Multiselect
 from projects.questions.rows import Rows
 from projects.questions.shown import words_of
 from projects.questions.text import Remark
@@ -60,8 +62,15 @@ class Justification(Section):
 
     description: str = Field("", description="The words above the box.")
     required: bool = Field(False, description="A reason must be given.")
+    reason_categories: Labels = Field((), description="Reasons to tick, stored as `NAME.reasons`.")
     min_rationale_chars: int = Field(0, ge=0, description="The shortest reason.")
     rationale_placeholder: str = Field("", description="A hint inside the empty box.")
+
+
+class Reasons(Multiselect):
+    @property
+    def heading(self) -> SafeString:
+        return phrase(gettext("What decided it?"))
 
 
 class Pairwise(Rows):
@@ -120,7 +129,11 @@ class Pairwise(Rows):
             "min_chars": why.min_rationale_chars,
             "placeholder": why.rationale_placeholder,
         }
-        return (Remark.after(self, "justification", why.description, required=why.required, **box),)
+        remark = Remark.after(self, "justification", why.description, required=why.required, **box)
+        if not why.reason_categories:
+            return (remark,)
+        reasons = {"name": f"{self.name}.reasons", "description": "", "labels": why.reason_categories}
+        return Reasons.model_validate(reasons | {"display_logic": self.display_logic}), remark
 
     @property
     def has_rows(self) -> bool:
@@ -151,6 +164,11 @@ class Pairwise(Rows):
                 else list_of(listed)
             )
         return found if len(found) == 2 and None not in found else []
+
+    def is_in_one_text(self, item: ItemLike) -> bool:
+        """Whether the two are written into one text, which is then shown as it is and cannot be shuffled."""
+        whole = structured(field_of(item, self.items_key))
+        return isinstance(whole, str) and bool(whole) and not self.fields and not self.randomize_order
 
     def systems(self, item: ItemLike | None) -> tuple[str, ...]:
         named = list_of(field_of(item, self.names_key)) if self.names_key else []

@@ -41,7 +41,7 @@ def predefined_labels(kind: Predefined) -> tuple[Label, ...]:
 
     english = Locale("en")
     if kind == "country":
-        codes = [code for code in english.territories if code.isalpha() and code not in _NOT_COUNTRIES]
+        codes = [code for code in english.territories if str(code).isalpha() and code not in _NOT_COUNTRIES]
         names = sorted(english.territories[code] for code in codes)
     elif kind == "language":
         names = sorted(

@@ -1,7 +1,7 @@
 """Parts of an item that a question shows itself. They stay text, whatever they hold."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any
 
 from django.utils.html import escape
 from django.utils.safestring import SafeString
@@ -15,7 +15,7 @@ _TEXT_KEYS = ("text", "content", "response", "output", "label", "title")
 
 class Verbatim(Label):
     @classmethod
-    def of(cls, name: str, text: str) -> Self:
+    def of(cls, name: str, text: str) -> Label:
         return cls.model_construct(name=name, text=text)
 
     @property
@@ -26,11 +26,14 @@ class Verbatim(Label):
 def words_of(entry: Any) -> tuple[str, str]:
     """The name and the text of one entry of an item's list. A bare text is its own name."""
     if not isinstance(entry, Mapping):
-        return str(entry), str(entry)
-    name = next((str(entry[key]) for key in _NAME_KEYS if key in entry), "")
-    text = next((str(entry[key]) for key in _TEXT_KEYS if key in entry), None)
+        return as_text(entry), as_text(entry)
+    name = next((as_text(entry[key]) for key in _NAME_KEYS if key in entry), "")
+    text = next((as_text(entry[key]) for key in _TEXT_KEYS if key in entry), None)
     if text is None:
-        text = "\n".join(f"{key}: {value}" for key, value in entry.items() if key not in _NAME_KEYS) or name
+        text = (
+            "\n".join(f"{key}: {as_text(value)}" for key, value in entry.items() if key not in _NAME_KEYS)
+            or name
+        )
     return name or text, text
 
 
@@ -39,5 +42,12 @@ def as_lines(value: Any) -> str:
     if isinstance(value, Mapping):
         return "\n".join(f"{key}: {as_text(entry)}" for key, entry in value.items())
     if isinstance(value, list):
-        return "\n".join(words_of(entry)[1] for entry in value)
+        return "\n".join(map(as_line, value))
     return as_text(value)
+
+
+def as_line(entry: Any) -> str:
+    """An entry of a list. A turn of a dialogue keeps its speaker."""
+    speaker = entry.get("speaker") or entry.get("role") if isinstance(entry, Mapping) else None
+    has_words = speaker and any(key in entry for key in _TEXT_KEYS)
+    return f"{speaker}: {words_of(entry)[1]}" if has_words else words_of(entry)[1]

@@ -8,6 +8,7 @@ from pydantic_core import to_json
 from projects.questions.base import Posted, Question, View
 from projects.questions.labels import Label, Labels, find_label, names_of
 from projects.questions.likert import bad_text
+from projects.questions.shown import as_lines
 from projects.questions.values import (
     NOTHING,
     AnswerError,
@@ -37,6 +38,7 @@ class Span(Question):
     annotation_type: Literal["span"] = "span"
     labels: Labels = Field(min_length=1, description="The labels.")
     target_field: str = Field("", description="The item's field to mark, if not its main text.")
+    field_label: str = Field("", description="A heading for that text. By default, its label in the display.")
     bad_text_label: str = Field("", description="A box to tick when there is nothing to mark.")
 
     @classmethod
@@ -55,9 +57,10 @@ class Span(Question):
         if item is None:
             return ""
         found = field_of(item, self.target_field) if self.target_field else None
-        if isinstance(found, list):
-            return "\n".join(map(str, found))
-        return item.text if found is None else str(found)
+        # A mapping's order is not kept by every database, so offsets into it would not be either.
+        if isinstance(found, Mapping):
+            found = dict(sorted(found.items()))
+        return item.text if found is None else as_lines(found)
 
     def coerce(self, raw: Any, item: ItemLike | None = None) -> Value:
         raw = [] if raw in (NOTHING, "") else structured(raw)

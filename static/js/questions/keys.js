@@ -6,7 +6,7 @@ const BY_PLACE = { Period: ".", Comma: "," };
 const visible = (selector) => [...document.querySelectorAll(selector)].filter((node) => node.offsetParent);
 const groups = () => visible(".questions [data-keys]");
 const isAnswered = (group) =>
-  [...group.querySelectorAll("input[name], select[name]"), ...(group.name ? [group] : [])].some((control) =>
+  [...group.querySelectorAll("input[name], select[name]")].some((control) =>
     control.matches("[type=radio], [type=checkbox]") ? control.checked : control.value,
   );
 
@@ -16,6 +16,7 @@ export function makeCurrent(group) {
   if (!group) return;
   for (const other of document.querySelectorAll(".q-current")) other.classList.remove("q-current");
   group.classList.add("q-current");
+  group.closest(".questions").classList.toggle("q-several", groups().length > 1);
 }
 
 export function startKeys(questions) {
@@ -43,8 +44,7 @@ function keyOf({ key, code }) {
 }
 
 function controlOf(stop) {
-  if (stop.matches("select")) return stop;
-  return stop.querySelector(".q-passage, [type=number], :checked:not(option), [data-pick]") ?? stop.querySelector("input, textarea");
+  return stop.querySelector(".q-passage, [type=number], :checked:not(option), [data-pick]") ?? stop.querySelector("input, textarea, select");
 }
 
 function step(by, target) {
@@ -69,7 +69,7 @@ function takeBack() {
   const all = groups();
   const group = all.slice(0, all.indexOf(currentGroup()) + 1).findLast(isAnswered);
   if (!group || group.matches("[data-span]")) return;
-  for (const control of group.name ? [group] : group.querySelectorAll("[name]")) {
+  for (const control of group.querySelectorAll("[name]")) {
     if (control.matches("[type=radio], [type=checkbox]")) control.checked = false;
     else control.value = "";
     control.dispatchEvent(new Event("input", { bubbles: true }));

@@ -30,6 +30,10 @@ class Editor {
     return this.segments;
   }
 
+  wordAt(offset) {
+    return this.words.find(({ start, end }) => start <= offset && offset <= end);
+  }
+
   offsetOf(node, offset) {
     const before = new Range();
     before.selectNodeContents(this.passage);
@@ -88,7 +92,7 @@ class Editor {
 
   // A tap marks a word, grows the mark just made if it is the next word, or removes a mark.
   tap(offset) {
-    const word = this.words.find(({ start, end }) => start <= offset && offset <= end);
+    const word = this.wordAt(offset);
     const hit = this.spans.findLast(({ start, end }) => start <= offset && offset <= end);
     if (hit || !word) return this.remove(hit);
     const last = this.spans.at(-1);
@@ -151,8 +155,12 @@ document.addEventListener("pointerdown", ({ target, pointerType }) => {
 // Pressing a label must not clear the selection that it is meant for.
 document.addEventListener("mousedown", (event) => event.target.closest("[data-pen]") && event.preventDefault());
 
-document.addEventListener("mouseup", ({ button }) => {
-  if (pressed?.editor && !pressed.touch && button === 0) pressed.editor.mark(pressed.editor.selected());
+document.addEventListener("mouseup", ({ button, detail }) => {
+  const editor = button === 0 && !pressed?.touch && pressed?.editor;
+  if (!editor) return;
+  // Double-clicking a word's last syllable, which is wide in Devanagari, selects the space after it.
+  const { anchorNode, anchorOffset } = getSelection();
+  editor.mark(editor.selected() ?? (detail === 2 && anchorNode && editor.wordAt(editor.offsetOf(anchorNode, anchorOffset))));
 });
 
 document.addEventListener("click", ({ target, clientX, clientY }) => {

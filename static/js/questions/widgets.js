@@ -76,6 +76,16 @@ document.addEventListener("click", ({ target, shiftKey }) => {
   if (target.matches(".q-untouched")) changed(target);
 });
 
+// Reaching the last empty share offers the points that are left.
+document.addEventListener("focusin", ({ target }) => {
+  const shares = target.matches("[name]") && target.closest("[data-shares]");
+  const empty = shares && [...shares.querySelectorAll("[name]")].filter((box) => !box.value);
+  if (empty?.length !== 1 || empty[0] !== target || pointsLeft(shares) < 0) return;
+  target.value = pointsLeft(shares);
+  target.select();
+  changed(target);
+});
+
 for (const entry of ["paste", "drop"]) {
   document.addEventListener(entry, (event) => event.target.closest?.("[data-no-paste]") && event.preventDefault());
 }
