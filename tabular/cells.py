@@ -69,3 +69,8 @@ def id_problem(text: str, what: str) -> str | None:
             "Go back to the original file, and keep that column as text."
         )
     return None
+
+
+def is_true(text: str) -> bool:
+    """A spreadsheet saves TRUE in its user's language."""
+    return text.casefold() in ("true", "yes", "1", "1.0", "wahr", "vrai", "verdadero", "vero", "waar")

@@ -17,7 +17,8 @@ _LOOKAHEAD = 32  # a token cut by the end of a block fails this close to that en
 
 
 class JsonValues:
-    def __init__(self, text: TextFile) -> None:
+    def __init__(self, text: TextFile, longest: int = limits.RECORD_CHARACTERS) -> None:
+        self._longest = longest
         self._name, self._blocks = text.name, text.blocks()
         self._buffer, self._at, self._line = "", 0, 1
 
@@ -83,15 +84,15 @@ class JsonValues:
         """Double what is held, so that a long value is parsed a few times and not once a block."""
         parts = [self._buffer[self._at :]]
         held = size = len(parts[0])
-        if held > limits.RECORD_CHARACTERS:
+        if held > self._longest:
             raise self._error(
-                f"One JSON value holds more than {limits.RECORD_CHARACTERS:,} characters. "
+                f"One JSON value holds more than {self._longest:,} characters. "
                 "Save the rows as a plain list, or one on each line."
             )
         for block in self._blocks:
             parts.append(block)
             size += len(block)
-            if size > min(2 * held, limits.RECORD_CHARACTERS):
+            if size > min(2 * held, self._longest):
                 break
         if len(parts) > 1:
             self._buffer, self._at = "".join(parts), 0

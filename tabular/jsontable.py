@@ -40,6 +40,12 @@ class JsonTable(Table):
                 return {}
         return renamed
 
+    def rename(self, position: int, name: str) -> None:
+        before = self.columns
+        super().rename(position, name)
+        changed = {old: new for old, new in zip(before, self.columns, strict=True) if old != new}
+        self._renamed = changed | {key: changed.get(old, old) for key, old in self._renamed.items()}
+
     def _objects(self) -> Iterator[Record]:
         values = iter(JsonValues(self._text))
         start = list(islice(values, 2))

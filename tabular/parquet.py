@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from typing import IO, TYPE_CHECKING, Any
 
 from tabular import limits
@@ -97,10 +98,13 @@ def write_parquet(file: IO[bytes], fields: Sequence["Field"], batches: Iterable[
     )
     with pyarrow.parquet.ParquetWriter(file, schema, compression="zstd") as writer:
         for batch in batches:
-            columns = [
-                [None if value is None else as_text(value) for value in values]
-                if field.kind == "text"
-                else values
-                for field, values in zip(fields, zip(*batch, strict=True), strict=True)
-            ]
+            columns = list(map(_typed, fields, zip(*batch, strict=True)))
             writer.write_table(pyarrow.table(columns, schema=schema))
+
+
+def _typed(field: "Field", values: Sequence[Any]) -> Sequence[Any]:
+    if field.kind == "text":
+        return [None if value is None else as_text(value) for value in values]
+    if field.kind == "time":
+        return [datetime.fromisoformat(value) if isinstance(value, str) else value for value in values]
+    return values

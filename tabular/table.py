@@ -75,6 +75,12 @@ class Table(ABC):
             raise self.error(f"There is no column {wanted}. The columns are {found}. {remedy}")
         return position
 
+    def rename(self, position: int, name: str) -> None:
+        """Give a column a name. One that had the name gives it up."""
+        others = [f"{each} (original)" if loose(each) == loose(name) else each for each in self.columns]
+        self.columns = [*others[:position], name, *others[position + 1 :]]
+        self.__dict__.pop("_positions", None)
+
     def number(self, text: str) -> float:
         return parse_number(text, decimal_comma=self.decimal_comma)
 

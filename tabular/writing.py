@@ -7,6 +7,7 @@ import os
 import re
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -43,15 +44,23 @@ def write_table(
     """
     if not isinstance(target, str | os.PathLike):
         return _write(target, _fields(columns), rows, format or "csv", exact)
-    path = Path(target)
+    with replacing(Path(target)) as file:
+        return _write(file, _fields(columns), rows, format or Path(target).suffix[1:].lower(), exact)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the path's place only if the block ends well."""
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
     try:
         with draft.open("wb") as file:
-            count = _write(file, _fields(columns), rows, format or path.suffix[1:].lower(), exact)
+            yield file
         draft.replace(path)
+    except OSError as error:
+        error.filename = str(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)
-    return count
 
 
 def stream_table(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
-from tabular.cells import id_problem
+from tabular.cells import id_problem, is_true
 from tabular.columns import Column, Columns, read_columns, selected
 from tabular.errors import listed, quoted
 from tabular.headers import loose
@@ -41,9 +41,15 @@ def read_labels(
         table = long.table
         further = {name: at for name in extra if (at := table.find(name)) is not None}
         positions = [long.item, long.annotator, _label_column(long, labels), *further.values()]
-        found = read_columns(table, positions + ([] if long.scheme is None else [long.scheme]), progress)
+        excluded = table.find("excluded")
+        last = [at for at in (excluded, long.scheme) if at is not None]
+        found = read_columns(table, positions + last, progress)
     if long.scheme is not None:
         found = _one_scheme(table, found, labels.scheme)
+    if excluded is not None and any(map(is_true, found.columns[len(positions)].values)):
+        count = len(found.lines)
+        found = _where(found, found.columns[len(positions)], lambda text: not is_true(text))
+        table.notes.append(f"{table.name}: left out {count - len(found.lines):,} rows marked as excluded.")
     if "" in found.columns[2].values:
         count = len(found.lines)
         found = _where(found, found.columns[2], bool)

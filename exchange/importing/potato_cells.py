@@ -1,0 +1,62 @@
+"""Potato keeps an answer as (question, name, value), where the name means something else for each type."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from exchange.bulk import as_json
+from exchange.importing.cells import Schemes
+from projects.questions.choice import Choice
+from projects.questions.likert import Likert
+from projects.questions.span import Span
+from projects.questions.values import structured
+from tabular.cells import as_text, tidy
+
+_WHOLE_ANSWER = {"", "select-one", "slider", "number", "text_box", "selection", "scale_value", "rank_order"}
+_UNTICKED = ("false", "0", "0.0")
+
+
+def potato_cells(schemes: Schemes, schema: str, name: str, given: Any) -> Iterator[tuple[str, str]]:
+    value, found = tidy(as_text(given)), schemes.find(schema)
+    if not value:
+        return
+    question = found[0] if found else None
+    if name in ("_spans", "spans") and isinstance(spans := structured(value), list):
+        yield from ((schema, span_cell(span)) for span in spans)
+    elif name in _WHOLE_ANSWER or question is None:
+        yield schema, value
+    elif isinstance(question, Span):
+        return  # the ticked label is only the pen that was in use
+    elif isinstance(question, Choice | Likert) and name != "free_response":
+        if name == "bad_text" and isinstance(question, Likert):
+            yield schema, question.bad_text_label or name
+        elif value == name or value.lower() not in _UNTICKED:
+            yield schema, name
+    else:
+        yield f"{schema}.{name}", value
+
+
+def span_cell(span: Any) -> str:
+    if not isinstance(span, dict):
+        return as_text(span)
+    label = span.get("label") or span.get("name") or span.get("annotation")
+    words = span.get("text") or span.get("span") or ""
+    return as_json({"start": span.get("start"), "end": span.get("end"), "label": label, "text": words})
+
+
+def survey_cells(survey: Schemes, schema: str, name: str, given: Any) -> Iterator[tuple[str, str]]:
+    """If the study lacks the question, its type is unknown. A name that is its own value is a choice."""
+    value = tidy(as_text(given))
+    if survey.find(schema) or not value:
+        yield from potato_cells(survey, schema, name, given)
+    elif name in _WHOLE_ANSWER or value == name:
+        yield schema, value
+    else:
+        yield (schema, name) if value.lower() in ("true", "on") else (f"{schema}.{name}", value)
+
+
+def question_and_part(schemes: Schemes, column: str) -> tuple[str, str] | None:
+    """From a column called `tone`, `tone.kind` or `tone:::kind`."""
+    if found := schemes.find(re.sub(r"\s*:::\s*", ".", column, count=1)):
+        return found[0].name, found[1][len(found[0].name) + 1 :]
+    return None

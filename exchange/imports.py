@@ -1,0 +1,100 @@
+"""The imports that pages, the API and commands offer. Each is all or nothing, and safe to repeat."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import IO, cast
+
+from accounts.errors import Refusal
+from accounts.models import User
+from exchange.archive.reading import restore
+from exchange.importing.backgrounds import read_traits
+from exchange.importing.items import add_items
+from exchange.importing.labels import add_work
+from exchange.importing.media import add_media
+from exchange.importing.session import Progress, Report, Session, importing, new_import
+from exchange.importing.sources import Given, open_work
+from exchange.importing.work import ImportOptions, Work
+from exchange.models import Import
+from projects.definition import ItemRow, Study, StudyFileError
+from projects.definition.records import as_asked, expected_columns, items_in
+from projects.media import MediaError
+from projects.models import Project
+from surveys.backgrounds import PastErasureDate
+from tabular import Problems, Table, TableError, open_table
+
+Kind = Import.Kind
+# The errors whose messages are written for users.
+REFUSALS = (TableError, Refusal, MediaError, PastErasureDate, StudyFileError)
+
+
+def import_file(
+    project: Project,
+    kind: Kind,
+    given: Given,
+    *,
+    annotators: Given | None = None,
+    options: ImportOptions | None = None,
+    by: User | None,
+    progress: Progress | None = None,
+) -> Report:
+    """Import now, in this process. Raises one of REFUSALS."""
+    record = new_import(project, kind, given.name, by)
+    try:
+        return run_import(record, given, options or ImportOptions(), progress, annotators)
+    finally:
+        Import.objects.filter(pk=record.pk, state=Import.State.WAITING).delete()
+
+
+def import_work(project: Project, work: Work, *, name: str, by: User | None) -> Report:
+    """Add labels that a program has made, such as the demo's simulated ones."""
+    with importing(new_import(project, Kind.LABELS, name, by)) as session:
+        add_work(session, work, (), ImportOptions())
+    return session.report
+
+
+def run_import(
+    record: Import,
+    given: Given,
+    options: ImportOptions,
+    progress: Progress | None,
+    annotators: Given | None = None,
+) -> Report:
+    study = record.project.study
+    with importing(record, progress) as session, ExitStack() as stack:
+        notes = session.report.notes
+        if record.kind == Kind.ITEMS:
+            _items(session, given, options)
+        elif record.kind == Kind.ARCHIVE:
+            restore(session, cast(IO[bytes], given.source), given.name)
+        elif record.kind == Kind.MEDIA:
+            add_media(session, given)
+        elif record.kind == Kind.ANNOTATORS:
+            add_work(session, Work(), read_traits(given.source, given.name, study, options, notes), options)
+        else:
+            work = stack.enter_context(open_work(given, study, options))
+            own = ImportOptions(annotator_col=options.annotator_col)
+            people = read_traits(annotators.source, annotators.name, study, own, notes) if annotators else ()
+            add_work(session, work, people, options)
+    return session.report
+
+
+def _items(session: Session, given: Given, options: ImportOptions) -> None:
+    study = session.project.study
+    expect = [*expected_columns(study), *filter(None, [options.item_col, options.text_col])]
+    with open_table(given.source, name=given.name, expect=expect, options=options.reading) as table:
+        add_items(session, item_rows(study, table, options), lambda: table.progress)
+        if not any(session.report.counts[key] for key in ("items", "items_known")):
+            raise table.error("The file holds no items.")
+        session.report.notes += table.notes
+
+
+def item_rows(study: Study, table: Table, options: ImportOptions) -> Iterator[ItemRow]:
+    keys, problems = study.item_properties, Problems()
+    for named, key, option in (
+        (options.item_col, keys.id_key, "--item-col"),
+        (options.text_col, keys.text_key, "--text-col"),
+    ):
+        if named:
+            table.rename(table.column(named, remedy=f"Name the right one with {option}."), key)
+    yield from as_asked(study, items_in(study, table, problems))
+    problems.raise_any()

@@ -1,0 +1,144 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from aril.console import fail, open_site, refusing
+from aril.exchanging import Slug, progress_bar, project_named
+
+if TYPE_CHECKING:
+    from accounts.models import Institution
+
+app = typer.Typer()
+project = typer.Typer(no_args_is_help=True, help="Create, list, archive and move projects.")
+app.add_typer(project, name="project")
+
+NewSlug = Annotated[
+    str, typer.Option("--slug", help="The project's address. By default it is made from its name.")
+]
+Owner = Annotated[
+    str, typer.Option("--institution", help="The short name of the institution that will own it.")
+]
+
+
+def institution_named(slug: str) -> "Institution":
+    from accounts.institutions import default_institution
+    from accounts.models import Institution
+
+    known = {each.slug: each for each in Institution.objects.all()}
+    if slug and slug not in known:
+        fail(f"There is no institution {slug!r}. Choose from: {', '.join(known) or 'none yet'}.")
+    return known[slug] if slug else next(iter(known.values())) if len(known) == 1 else default_institution()
+
+
+@project.command()
+def create(
+    study: Annotated[Path, typer.Argument(metavar="STUDY.yaml", help="The study file.")],
+    slug: NewSlug = "",
+    open_now: Annotated[bool, typer.Option("--open", help="Let annotators in at once.")] = False,
+    institution: Owner = "",
+) -> None:
+    """Make a project from a study file, with its items and media. The last line is the join link."""
+    from projects.definition import StudyFileError, load_study
+
+    with refusing(StudyFileError):
+        loaded = load_study(study)
+    open_site()
+    from assignment.links import join_url, shared_link
+    from exchange.imports import REFUSALS
+    from exchange.studies import create_study
+    from projects.versions import free_slug
+
+    with refusing(*REFUSALS), progress_bar() as progress:
+        made, report = create_study(
+            loaded,
+            institution=institution_named(institution),
+            slug=slug or free_slug(loaded.study.name),
+            by=None,
+            open_now=open_now,
+            progress=progress,
+        )
+    typer.echo(f"Created the project {made.slug}.")
+    typer.echo(
+        "\n".join(report.lines() if report.counts.total() else ["It has no items yet.", *report.notes])
+    )
+    later = f"It is a draft. Once you run `aril project open {made.slug}`, annotators join at:"
+    typer.echo("It is open. Annotators join at:" if open_now else later)
+    if link := shared_link(made):
+        typer.echo(join_url(link))
+
+
+@project.command("list")
+def list_projects() -> None:
+    """Show each project's address, status and name."""
+    open_site()
+    from projects.models import Project
+
+    for each in Project.objects.filter(deleted_at=None).order_by("slug"):
+        typer.echo(f"{each.slug:<24} {each.status:<9} {each.name}")
+
+
+def _set_status(slug: str, status: str) -> None:
+    found = project_named(slug)
+    from accounts.errors import Refusal
+    from assignment.links import join_url, shared_link
+    from projects.lifecycle import set_status
+
+    with refusing(Refusal):
+        set_status(found, status, by=None)
+    typer.echo(f"{slug} is {status}.")
+    if status == "open" and (link := shared_link(found)):
+        typer.echo(join_url(link))
+
+
+@project.command("open")
+def open_project(slug: Slug) -> None:
+    """Let annotators in. The last line is the join link."""
+    _set_status(slug, "open")
+
+
+@project.command()
+def pause(slug: Slug) -> None:
+    """Stop the labelling for now."""
+    _set_status(slug, "paused")
+
+
+@project.command()
+def close(slug: Slug) -> None:
+    """End the labelling."""
+    _set_status(slug, "closed")
+
+
+@project.command()
+def pack(
+    slug: Slug, file: Annotated[Path, typer.Argument(metavar="FILE.zip", help="The archive to write.")]
+) -> None:
+    """Write a whole project, survey answers included, as one archive for another Aril site."""
+    found = project_named(slug)
+    from exchange.archive.writing import write_archive
+    from exchange.exports import ARCHIVE, record_export
+
+    record_export(found, ARCHIVE, "zip", True, by=None)
+    with refusing():
+        write_archive(found, file)
+    typer.echo(f"Wrote {file}. It holds annotators' ids and survey answers, so keep it private.")
+
+
+@project.command()
+def unpack(
+    file: Annotated[Path, typer.Argument(metavar="FILE.zip", help="An archive from `aril project pack`.")],
+    slug: Annotated[
+        str, typer.Option(help="The project's address here. By default, the one that it had.")
+    ] = "",
+    institution: Owner = "",
+) -> None:
+    """Bring in a project from another Aril site."""
+    open_site()
+    from exchange.imports import REFUSALS
+    from exchange.studies import restore_project
+
+    with refusing(*REFUSALS), progress_bar() as progress, file.open("rb") as archive:
+        made, report = restore_project(
+            archive, file.name, institution=institution_named(institution), slug=slug, progress=progress
+        )
+    typer.echo("\n".join([f"Created the project {made.slug}.", *report.lines()]))

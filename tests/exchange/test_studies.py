@@ -1,0 +1,106 @@
+import io
+import stat
+import zipfile
+
+import pytest
+
+from exchange.imports import REFUSALS, Kind
+from exchange.packed import unpacked
+from exchange.studies import create_study
+from projects.definition import load_study
+from projects.media import stored_names
+from projects.models import Project
+from tabular import TableError
+from tests.support.exchange import rows_of, zipped
+
+STUDY = """
+annotation_task_name: Pictures
+data_files: [items.csv]
+instance_display: {fields: [{key: text, type: image}]}
+annotation_schemes: [{annotation_type: radio, name: tone, description: Tone, labels: [kind, rude]}]
+attention_checks: {enabled: true, items_file: checks.json, frequency: 5}
+"""
+
+
+@pytest.fixture
+def study(tmp_path):
+    folder = tmp_path / "study"
+    (folder / "media").mkdir(parents=True)
+    (folder / "media" / "a.png").write_bytes(b"picture")
+    (folder / "items.csv").write_text("id,text\n007,a.png\nNA,a.png\n")
+    (folder / "checks.json").write_text('[{"id": "c", "text": "a.png", "expected_answer": {"tone": "rude"}}]')
+    (folder / "study.yaml").write_text(STUDY)
+    return folder / "study.yaml"
+
+
+def test_a_study_becomes_an_open_project(study, institution):
+    project, _ = create_study(load_study(study), institution=institution, slug="s", by=None, open_now=True)
+    assert set(project.items.values_list("kind", "external_id")) == {
+        ("data", "007"),
+        ("data", "NA"),
+        ("attention", "c"),
+    }
+    assert (project.status, project.demands.count(), project.join_links.count()) == ("open", 2, 1)
+    assert list(stored_names(project)) == ["a.png"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"), [("1,a.png\n1,a.png\n", "line 3"), ("1,b.png\n", "'b.png'"), ("", "no items")]
+)
+def test_a_mistake_creates_nothing(study, institution, tmp_path, rows, message):
+    study.with_name("items.csv").write_text("id,text\n" + rows)
+    with pytest.raises(REFUSALS, match=message):
+        create_study(load_study(study), institution=institution, slug="s", by=None, open_now=True)
+    assert not Project.objects.exists()
+    assert not list((tmp_path / "stored").rglob("*.png"))
+
+
+def test_a_zip_of_media_is_named_as_the_items_name_it(make_project, bring):
+    display = {"fields": [{"key": "text", "type": "image"}]}
+    project = make_project(items=[{"id": n, "text": f"{n}.png"} for n in "ab"], instance_display=display)
+    report = bring(
+        project, zipped({"photos/a.png": "A", "photos/run.exe": "x", "__MACOSX/._a.png": ""}), Kind.MEDIA
+    )
+    assert list(stored_names(project)) == ["a.png"]
+    assert report.lines()[1:] == [
+        "Left out 'run.exe', which browsers cannot show.",
+        "Items still name 1 missing files: 'b.png'.",
+    ]
+    with pytest.raises(REFUSALS, match="another name"):
+        bring(project, zipped({"a.png": "changed", "b.png": "B"}), Kind.MEDIA)
+    assert list(stored_names(project)) == ["a.png"]
+
+
+def link():
+    member = zipfile.ZipInfo("link")
+    member.external_attr = (stat.S_IFLNK | 0o777) << 16
+    return member
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"../up.txt": ""}, "outside"),
+        ({"a\\..\\..\\up.txt": ""}, "outside"),
+        ({"/root.txt": ""}, "outside"),
+        ({"C:up.txt": ""}, "outside"),
+        ({link(): "elsewhere"}, "is a link"),
+        ({"a": "", "a/b": ""}, "twice"),
+        ({"zeros": bytes(3 << 20)}, "would unpack"),
+    ],
+)
+def test_a_zip_stays_inside_its_folder_and_its_limits(files, message, monkeypatch):
+    monkeypatch.setattr("exchange.packed.ANY_RATIO_UP_TO", 1 << 20)
+    with pytest.raises(TableError, match=message), unpacked(io.BytesIO(zipped(files)), "a.zip"):
+        pass
+
+
+def test_the_commands_take_a_study_from_its_file_to_its_results(site, study, tmp_path):
+    created = site.run("project", "create", study, "--slug", "pictures", "--open")
+    assert created.stdout.splitlines()[-1].startswith(site.url)
+    labels = tmp_path / "labels.csv"
+    labels.write_text("item,annotator,scheme,value\n007,NA,tone,kind\nc,NA,tone,rude\n")
+    assert "Left out 1 answer to attention checks" in site.run("import", "pictures", labels).stdout
+    site.run("export", "pictures", "--out", tmp_path / "out")
+    (row,) = rows_of(tmp_path / "out" / "annotations.csv")
+    assert list(row.values())[:4] == ["007", "NA", "tone", "kind"]
