@@ -3,7 +3,8 @@
 Their state is a table of expected counts, indexed by annotator, label given and true class.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -27,31 +28,48 @@ def check_size(votes: Votes) -> None:
 
 
 def counts_from_votes(votes: Votes) -> Floats:
+    """The counts if each item's class followed its vote shares."""
     check_size(votes)
-    return _count(votes, lambda span, _: shares(votes.tally(items=span)))
-
-
-def recount(votes: Votes, log_confusion: Floats, log_prior: Floats) -> Floats:
-    """One E step, summed into counts. No table of all the items is kept."""
-    table = log_confusion.reshape(-1, len(votes.classes)).astype(votes.dtype, copy=False)
-    prior = log_prior.astype(votes.dtype)
-    return _count(votes, lambda _, block: softmax(votes.blocks[block][1] @ table + prior))
-
-
-def posterior(votes: Votes, log_confusion: Floats, log_prior: Floats) -> Floats:
-    table = log_confusion.reshape(-1, len(votes.classes)).astype(votes.dtype, copy=False)
-    probabilities = np.empty((len(votes.items), len(votes.classes)), votes.dtype)
+    counts = np.zeros((votes.habits.size, len(votes.classes)), votes.dtype)
     for span, given in votes.blocks:
-        probabilities[span] = softmax(given @ table + log_prior.astype(votes.dtype))
+        counts += given.T @ votes.clamp(shares(votes.tally(items=span)), span)
+    return counts.reshape(*votes.habits.shape, -1)
+
+
+def recount(votes: Votes, confusion: Floats, prior: Floats) -> Floats:
+    """One E step, summed into counts. No table of all the items is kept.
+
+    The last axis of `confusion` and `prior` runs over the classes, once for each level of difficulty.
+    """
+    counts = np.zeros((votes.habits.size, len(prior)), votes.dtype)
+    for _, given, states in _expect(votes, confusion, prior):
+        counts += given.T @ states
+    return counts.reshape(confusion.shape)
+
+
+def posterior(votes: Votes, confusion: Floats, prior: Floats) -> Floats:
+    probabilities = np.empty((len(votes.items), len(votes.classes)), votes.dtype)
+    for span, _, states in _expect(votes, confusion, prior):
+        probabilities[span] = sum(np.hsplit(states, len(prior) // len(votes.classes)))
     return votes.clamp(probabilities)
+
+
+def by_class(counts: Floats) -> Floats:
+    """Totals over the labels given, shaped to divide `counts`."""
+    totals: Floats = np.ones((1, counts.shape[1]), counts.dtype) @ counts
+    return totals
 
 
 def unit(votes: Votes) -> Floats:
     return (votes.per_annotator[:, None, None] + 1).astype(votes.dtype)
 
 
-def _count(votes: Votes, probabilities: Callable[[slice, int], Floats]) -> Floats:
-    counts = np.zeros((votes.habits.size, len(votes.classes)), votes.dtype)
-    for block, (span, given) in enumerate(votes.blocks):
-        counts += given.T @ votes.clamp(probabilities(span, block), span)
-    return counts.reshape(*votes.habits.shape, -1)
+def _expect(votes: Votes, confusion: Floats, prior: Floats) -> Iterator[tuple[slice, Any, Floats]]:
+    table = np.log(confusion, dtype=votes.dtype).reshape(-1, len(prior))
+    state_class = np.arange(len(prior)) % len(votes.classes)
+    for span, given in votes.blocks:
+        logs = given @ table
+        logs += np.log(prior, dtype=votes.dtype)
+        fixed = np.flatnonzero(votes.known[span] >= 0)
+        logs[fixed] = np.where(votes.known[span][fixed, None] == state_class, logs[fixed], -np.inf)
+        yield span, given, softmax(logs)

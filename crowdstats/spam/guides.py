@@ -41,9 +41,9 @@ def by_votes(votes: Votes, competence: Floats) -> Guide:
 def by_ratings(votes: Votes) -> Guide:
     """The item's score from the other raters, against the scores at which each class is usually given."""
     fit, classes = fit_ratings(votes), len(votes.classes)
-    weight, precision = fit.weight[votes.annotator], fit.precision[votes.item]
-    own = weight * (fit.standard - fit.bias[votes.annotator])
-    others = (fit.score[votes.item] * precision - own) / (precision - weight)
+    weight = (fit.gain / fit.noise)[votes.annotator]
+    evidence = fit.evidence[votes.item] - weight * (fit.standard - fit.bias[votes.annotator])
+    others = evidence / (fit.precision[votes.item] - weight * fit.gain[votes.annotator] + 1 / fit.spread)
     usual = total(votes.label, others, classes) / (votes.habits.sum(axis=0) + 3)
     if np.cov(others, fit.standard, ddof=0)[0, 1] <= 0:
         usual[:] = 0
