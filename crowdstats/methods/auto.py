@@ -1,8 +1,8 @@
 """The default: the hierarchical model, pooled with votes that are weighted by the skill it finds.
 
 A model that takes labels as independent grows surer with every label, though people err together. Vote shares
-do not: labels that split 7 to 3 stay uncertain, however many come in. The product of the two, each raised to a
-power, is more accurate than either, and far better calibrated. The powers are the same for all data, and
+do not: labels that split 7 to 3 stay uncertain, however many come in. The product of the two, each raised to
+a power, is more accurate than either, and far better calibrated. The powers are the same for all data, and
 `benchmarks/aggregation_accuracy.py` checks them by leaving out whole data sets.
 """
 

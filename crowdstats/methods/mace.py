@@ -27,7 +27,6 @@ class MaceFit:
     weights: Floats  # annotators by classes: what one label adds to the log odds of its class
     converged: bool
     steps: int
-    starts: int
 
     def labelled(self, votes: Votes) -> Fit:
         table = np.empty((len(votes.items), len(votes.classes)), votes.dtype)
@@ -45,18 +44,18 @@ def fit_mace(
     options, memory = options or MaceOptions(), memory or Memory(votes)
     model, rng = _Model(votes, options), np.random.default_rng(seed)
     best = model.solve(memory.personal("mace", 0.7 * votes.habits))
-    steps, starts = best.steps, 1
-    while starts < options.num_restarts and not memory.has("mace"):
+    steps = best.steps
+    # Random restarts go on only while they find something better, which on most data they never do.
+    for _ in range(0 if memory.has("mace") else options.num_restarts - 1):
         rival = model.solve(rng.uniform(0.05, 0.95, (len(votes.annotators), 1)) * votes.habits)
-        steps, starts = steps + rival.steps, starts + 1
-        if np.abs(rival.counts - best.counts).sum() < 0.01 * len(votes) and rival.converged:
-            break  # two starts that end in one place: more would end there too
-        if model.bound(rival.counts) > model.bound(best.counts) + 0.1:
-            best = rival
+        steps += rival.steps
+        if model.bound(rival.counts) < model.bound(best.counts) + 1:
+            break
+        best = rival
     memory.states["mace"] = best.counts
     knowing, guessing, guesses = guessing_posterior(votes, best.counts, options)
     competence = (knowing / (knowing + guessing))[:, 0]
-    return MaceFit(competence, shares(guesses), model.weights(best.counts), best.converged, steps, starts)
+    return MaceFit(competence, shares(guesses), model.weights(best.counts), best.converged, steps)
 
 
 def guessing_posterior(votes: Votes, known: Floats, options: MaceOptions) -> tuple[Floats, Floats, Floats]:

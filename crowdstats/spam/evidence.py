@@ -14,19 +14,20 @@ from crowdstats.spam import guides
 from crowdstats.spam.likelihoods import Likelihoods, likelihoods
 from crowdstats.votes import Votes
 
-FLAG_PROBABILITY = 0.75
+FLAG_PROBABILITY = 0.8
 FEWEST_LABELS = 5
 LEAST_SIGNAL = 3.0
 
 HONEST = np.array([0.3, 0.45, 0.67, 1, 1.5, 2.25, 3.4])
-WEAKEST_HONEST = 0.55  # of the median strength
+WEAKEST_HONEST = 0.6  # of the median strength
 # Even a faint tie to the items clears a person once they have enough labels to prove it.
 FAINT, FAINT_SHARE = 0.15, 1e-4
 CONTRARY = np.array([-0.5, -1.2])
 SLIP = 0.005  # how often a constant clicker misses their button
 
-KINDS = np.array(["random", "random", "random", "constant", "contrary", "contrary"])
-KIND_PRIOR = np.array([0.2, 0.2, 0.2, 0.3, 0.05, 0.05])
+# The hypotheses of spam: three kinds of random, two strengths of contrary, and a constant for each class.
+KINDS = np.array(["random", "random", "random", "contrary", "contrary", "constant"])
+KIND_PRIOR = np.array([0.2, 0.2, 0.2, 0.05, 0.05, 0.3])
 USUAL_RATE, MOST_RATE = 0.1, 0.3
 
 
@@ -59,7 +60,7 @@ def spam_evidence(votes: Votes, competence: Floats, groups: NutmegFit | None = N
     fit = likelihoods(votes, found, side, np.concatenate([HONEST, [FAINT, 0], CONTRARY]))
     honest = np.hstack([fit.with_taste[:, : len(HONEST)], fit.without_taste[:, : len(HONEST)]])
     spam = _spam_likelihoods(votes, fit)
-    honest_weights, spam_weights, rate = _learn_priors(honest, spam)
+    honest_weights, spam_weights, rate = _learn_priors(honest, spam, votes.base_rates)
     reading = np.logaddexp(
         logsumexp(honest + np.log(honest_weights * (1 - FAINT_SHARE)), axis=1),
         fit.with_taste[:, len(HONEST)] + np.log(FAINT_SHARE),
@@ -68,7 +69,7 @@ def spam_evidence(votes: Votes, competence: Floats, groups: NutmegFit | None = N
     factor = logsumexp(spam, axis=1) - reading
     compared = fit.habits.sum(axis=1)
     uniform = fit.habits.max(axis=1) >= np.maximum(0.95 * compared, 1)
-    kind = np.where(uniform, "constant", KINDS[spam.argmax(axis=1)])
+    kind = np.where(uniform, "constant", KINDS[np.minimum(spam.argmax(axis=1), len(KINDS) - 1)])
     informative = fit.signal >= LEAST_SIGNAL
     if not informative:
         factor[kind != "constant"] = np.minimum(factor[kind != "constant"], 0)
@@ -80,32 +81,32 @@ def spam_evidence(votes: Votes, competence: Floats, groups: NutmegFit | None = N
 
 
 def _spam_likelihoods(votes: Votes, fit: Likelihoods) -> Floats:
-    """One column for each of KINDS. Random is any class alike, the crowd's shares, or shares of one's own."""
+    """A column for each hypothesis. Random is any class alike, the crowd's shares, or one's own shares."""
     classes, n = len(votes.classes), fit.habits.sum(axis=1, keepdims=True)
     button = fit.habits * np.log1p(-SLIP) + (n - fit.habits) * np.log(SLIP / (classes - 1))
-    constant = logsumexp(button + np.log(votes.base_rates), axis=1)
     zero = len(HONEST) + 1
     random = [-n * np.log(classes), fit.without_taste[:, zero], fit.with_taste[:, zero]]
-    return np.column_stack([*random, constant, fit.with_taste[:, zero + 1 :]])
+    return np.column_stack([*random, fit.with_taste[:, zero + 1 :], button])
 
 
-def _learn_priors(honest: Floats, spam: Floats) -> tuple[Floats, Floats, float]:
+def _learn_priors(honest: Floats, spam: Floats, base_rates: Floats) -> tuple[Floats, Floats, float]:
     """Mixture weights by EM. A second pass drops strengths far below the median: those mostly guess."""
     likelihood = softmax(np.hstack([honest, spam])) + 1e-300
+    kinds = np.concatenate([KIND_PRIOR[:-1], KIND_PRIOR[-1] * base_rates])
     bell = np.tile(np.exp(-2 * np.log(HONEST) ** 2), 2)
-    weights = _mixture(likelihood, bell / bell.sum())[0].reshape(2, -1).sum(axis=0)
+    weights = _mixture(likelihood, bell / bell.sum(), kinds)[0].reshape(2, -1).sum(axis=0)
     median = np.exp(np.interp(0.5, np.cumsum(weights) - weights / 2, np.log(HONEST)))
     bell *= np.where(np.tile(HONEST, 2) >= WEAKEST_HONEST * median, 1, 1e-300)
-    return _mixture(likelihood, bell / bell.sum())
+    return _mixture(likelihood, bell / bell.sum(), kinds)
 
 
-def _mixture(likelihood: Floats, honest_prior: Floats) -> tuple[Floats, Floats, float]:
-    honest, spam, rate = honest_prior, KIND_PRIOR, USUAL_RATE
+def _mixture(likelihood: Floats, honest_prior: Floats, spam_prior: Floats) -> tuple[Floats, Floats, float]:
+    honest, spam, rate = honest_prior, spam_prior, USUAL_RATE
     for _ in range(30):
         weights = np.concatenate([honest * (1 - rate), spam * rate])
         people = weights * ((1 / (likelihood @ weights)) @ likelihood)
         reading, spamming = np.split(people, [len(honest)])
         honest = np.where(honest_prior > 1e-100, reading + 10 * honest_prior, 1e-200)
-        honest, spam = honest / honest.sum(), (spamming + 10 * KIND_PRIOR) / (spamming.sum() + 10)
+        honest, spam = honest / honest.sum(), (spamming + 10 * spam_prior) / (spamming.sum() + 10)
         rate = min((spamming.sum() + 50 * USUAL_RATE) / (len(likelihood) + 50), MOST_RATE)
     return honest, spam, float(rate)

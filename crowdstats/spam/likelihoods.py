@@ -7,19 +7,22 @@ person's earlier labels alone, so the product over labels is a proper marginal l
 rater pays a little for their taste once, and nothing for it after that.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from crowdstats.arrays import Bools, Floats, Ints, runs, softmax, total
+from crowdstats.arrays import Bools, Floats, Ints, runs, softmax, spans, total
 from crowdstats.spam.guides import Guide
 from crowdstats.votes import Votes
 
-TASTE_PRIOR = 7.0  # labels' worth of belief that a person's taste is the crowd's
-MOST_LABELS = 1000  # of one person; more would only repeat the verdict
+TASTE_PRIOR = 5.0  # labels' worth of belief that a person's taste is the crowd's
+# More of one person's labels would only repeat the verdict. With many classes, each label says more.
+MOST_LABELS, MOST_LABELS_OF_MANY_CLASSES = 1000, 200
 SAMPLE = 40_000  # labels on which the crowd's strength is fitted
 GROUP_PRIOR = 10.0
+BATCH = 1 << 15
+MOST_SCORE = 8.0  # keeps the strongest tilt within single precision
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,29 +37,40 @@ def likelihoods(votes: Votes, guides: Sequence[Guide], side: Ints, strengths: Fl
     people, classes = votes.habits.shape
     used = _comparable(votes)
     slopes, signal = _crowd_slopes(votes, guides, side)
-    prior = TASTE_PRIOR * (0.75 * votes.base_rates + 0.25 / classes)[:, None]
-    given, expected = np.zeros((classes, people)), np.zeros((len(strengths), classes, people), np.float32)
+    base = votes.base_rates[:, None].astype(np.float32)
+    prior, slopes = TASTE_PRIOR * (0.75 * base + 0.25 / classes), slopes.astype(np.float32)
+    given = np.zeros((classes, people), np.float32)
+    expected = np.zeros((len(strengths), classes, people), np.float32)
     with_taste, without_taste = np.zeros((2, people, len(strengths)))
+    for who, label, scores in _batches(votes, guides, slopes[side], used):
+        history, chosen = _History(who), label * len(label) + np.arange(len(label))
+        taste = history.before((np.arange(classes)[:, None] == label).astype(np.float32), given) + prior
+        for at, strength in enumerate(strengths.tolist()):
+            chances = np.exp(strength * scores) * base
+            chances /= chances.sum(axis=0)
+            without_taste[history.people, at] += history.totals(np.log(chances.ravel()[chosen], dtype=float))
+            chances *= taste / (history.before(chances, expected[at]) + prior)
+            tilted = chances.ravel()[chosen] / chances.sum(axis=0)
+            with_taste[history.people, at] += history.totals(np.log(tilted, dtype=float))
+    return Likelihoods(given.T.astype(float), with_taste, without_taste, signal)
+
+
+def _batches(
+    votes: Votes, guides: Sequence[Guide], slopes: Floats, used: Bools
+) -> Iterator[tuple[Ints, Ints, Floats]]:
+    """Annotators, labels, and classes by scores, sorted by annotator, in batches that stay in the cache."""
     for block, span in enumerate(votes.item_spans):
         rows = votes.labels_of(span)
         order = np.flatnonzero(used[rows])
-        if not len(order):
-            continue
         order = order[np.argsort(votes.annotator[rows][order], kind="stable")]
-        who, label = votes.annotator[rows][order], votes.label[rows][order]
-        scores = sum(guide(block)[order].T * slopes[side[who], at] for at, guide in enumerate(guides))
-        scores = np.clip(np.ascontiguousarray(scores), -30, 30)
-        history, chosen = _History(who), label * len(label) + np.arange(len(label))
-        taste = history.before((np.arange(classes)[:, None] == label).astype(float), given) + prior
-        for at, strength in enumerate(strengths):
-            chances = np.exp(strength * scores) * votes.base_rates[:, None]
-            chances /= chances.sum(axis=0)
-            without_taste[history.people, at] += history.totals(np.log(chances.ravel()[chosen]))
-            chances *= taste / (history.before(chances, expected[at]) + prior)
-            with_taste[history.people, at] += history.totals(
-                np.log(chances.ravel()[chosen] / chances.sum(axis=0))
-            )
-    return Likelihoods(given.T, with_taste, without_taste, signal)
+        suggested = [guide(block) for guide in guides]
+        for batch in spans(len(order), len(votes.classes), BATCH):
+            picked = order[batch]
+            who = votes.annotator[rows][picked]
+            scores = np.zeros((len(votes.classes), len(picked)), np.float32)
+            for at, table in enumerate(suggested):
+                scores += table[picked].T * slopes[who, at]
+            yield who, votes.label[rows][picked], np.clip(scores, -MOST_SCORE, MOST_SCORE)
 
 
 class _History:
@@ -82,10 +96,9 @@ def _comparable(votes: Votes) -> Bools:
     """Labels on items that someone else labelled too, thinned evenly for the most prolific people."""
     shared = (votes.per_item > 1)[votes.item]
     count = total(votes.annotator, shared, len(votes.annotators))
-    if count.max() > MOST_LABELS:
-        shared &= (np.arange(len(votes.items)) * 0.6180339887 % 1)[votes.item] * count[
-            votes.annotator
-        ] < MOST_LABELS
+    most = np.clip(4 * MOST_LABELS // len(votes.classes), MOST_LABELS_OF_MANY_CLASSES, MOST_LABELS)
+    if count.max() > most:
+        shared &= (np.arange(len(votes.items)) * 0.6180339887 % 1)[votes.item] * count[votes.annotator] < most
     return shared
 
 
