@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from crowdstats.arrays import Floats, Ints, runs, total
+from crowdstats.arrays import Floats, Ints, renumber, total
 from crowdstats.groups.membership import Membership
 from crowdstats.options import Scale
 from crowdstats.scatter import sums_of_squares
@@ -130,33 +130,35 @@ def agreement_by_group(votes: Votes, membership: Membership, seed: int = 0) -> G
 
 
 def _between(votes: Votes, rows: Ints, group: Ints) -> Agreement:
-    """One minus the ratio of disagreement across groups on one item to that on any two items."""
-    item, group = votes.item[rows], group[rows]
-    cells = np.unique(item.astype(np.int64) * (group.max(initial=0) + 1) + group)
-    mixed = (np.bincount(cells // (group.max(initial=0) + 1)) > 1)[item]
+    """The same coefficients, counting on each item only the pairs of people from different groups."""
+    item, group, groups = votes.item[rows], group[rows], np.int64(group.max() + 2)
+    mixed = (np.bincount(renumber(item * groups + group)[0] // groups) > 1)[item]
     if not mixed.any():
         return Agreement(*[Coefficient(None, reason="no item has labels from two groups")] * 3)
     rows, item, group = rows[mixed], item[mixed], group[mixed]
     unit, labels = _paired(item, votes.label[rows], "nominal")
-    values = labels if votes.value is None else _paired(item, votes.value[rows], votes.scale)[1]
-    n, everything = np.bincount(unit), np.zeros_like(unit)
+    n, everything, nominal = np.bincount(unit), np.zeros_like(unit), votes.value is None
 
     def across(unit: Ints, answers: Any, nominal: bool) -> Floats:
-        """Each unit's mean squared distance between answers of different groups, halved."""
-        names, cell = np.unique(unit * (group.max() + 1) + group, return_inverse=True)
-        owner, size, whole = names // (group.max() + 1), np.bincount(cell), np.bincount(unit)
+        """Each unit's mean squared distance between answers of different groups, halved.
+
+        For nominal answers, that is the share of such pairs that differ.
+        """
+        names, cell, size = renumber(unit * groups + group)
+        owner, whole = names // groups, np.bincount(unit)
         inner = np.bincount(owner, size * sums_of_squares(cell, len(size), answers, nominal=nominal))
         outer = whole * sums_of_squares(unit, len(whole), answers, nominal=nominal)
         distances: Floats = (outer - inner) / (whole**2 - np.bincount(owner, size**2))
         return distances
 
-    nominal, observed = votes.value is None, across(unit, labels, True)
+    values = labels if votes.value is None else _paired(item, votes.value[rows], votes.scale)[1]
+    observed = across(unit, labels, True)
     scaled = observed if nominal else across(unit, values, False)
     pooled = sums_of_squares(everything, 1, values, nominal=nominal)[0] / (len(unit) - 1)
     usual = np.bincount(labels, 1 / n[unit]) / len(n)
     return Agreement(
         _corrected(np.average(scaled, weights=n), pooled),
-        _corrected(2 * observed.mean(), 1 - usual @ usual),
+        _corrected(observed.mean(), 1 - usual @ usual),
         _corrected(observed.mean(), across(everything, labels, True)[0]),
     )
 
@@ -167,18 +169,14 @@ def _corrected(observed: Any, by_chance: Any) -> Coefficient:
 
 def _paired(item: Any, answers: Any, scale: Scale) -> tuple[Ints, Any]:
     """The answers that share their item with another: units from 0, and codes or standardised numbers."""
-    if len(item) and item.dtype.kind == "i" and np.all(item[1:] >= item[:-1]):
-        n = np.diff(runs(item), append=len(item))
-        unit = np.repeat(np.arange(len(n)), n)
-    else:
-        _, unit, n = np.unique(item, return_inverse=True, return_counts=True)
-    shared = (n > 1)[unit]
-    unit, answers = (np.cumsum(n > 1) - 1)[unit[shared]], answers[shared]
+    _, unit, n = renumber(item)
+    if not np.all(n > 1):
+        shared = (n > 1)[unit]
+        unit, answers = (np.cumsum(n > 1) - 1)[unit[shared]], answers[shared]
     if not len(unit):
         return unit, answers
     if scale != "interval":
-        names, counts = np.unique(answers, return_counts=True)
-        answers = np.searchsorted(names, answers)
+        _, answers, counts = renumber(answers)
         if scale == "nominal":
             return unit, answers
         answers = (np.cumsum(counts) - counts / 2)[answers]  # ordinal distance is that between mid-ranks

@@ -8,7 +8,7 @@ from crowdstats.agreement import agreement_of
 from crowdstats.encoding import to_votes
 from crowdstats.errors import StatsError
 from crowdstats.groups import findings
-from crowdstats.groups.membership import Membership, membership_of
+from crowdstats.groups.membership import Membership, groups_from_frame, membership_of
 from crowdstats.labelling import item_results
 from crowdstats.methods.auto import fit_auto
 from crowdstats.methods.dawid_skene import fit_dawid_skene
@@ -20,7 +20,7 @@ from crowdstats.methods.nutmeg import NutmegFit, fit_nutmeg
 from crowdstats.options import MaceOptions, Method, Scale
 from crowdstats.people import annotator_results
 from crowdstats.ratings import rating_results
-from crowdstats.results import Result
+from crowdstats.results import Attribute, Result
 from crowdstats.spam.evidence import spam_evidence
 from crowdstats.votes import Votes
 from crowdstats.warm import Memory, WarmStart
@@ -36,8 +36,8 @@ def aggregate(
     scale: Scale = "nominal",
     order: Sequence[Any] | None = None,
     known: Mapping[Any, Any] | None = None,
-    groups: Mapping[Any, Any] | None = None,
-    attributes: Mapping[str, Mapping[Any, Any]] | None = None,
+    groups: Mapping[Any, Any] | str | None = None,
+    attributes: Mapping[str, Mapping[Any, Any]] | Sequence[str] | None = None,
     seed: int = 0,
     mace: MaceOptions | None = None,
     previous: Result | WarmStart | None = None,
@@ -50,8 +50,9 @@ def aggregate(
     `annotator` and `label` name others.
 
     `order` lists every class, lowest first. `known` maps items to their true labels. `groups` maps annotators
-    to groups, and `attributes` names several such mappings, of which the best is used. `previous` is an
-    earlier fit of much the same data, which makes this one quicker. `progress` is told each stage.
+    to groups, or names a column of the frame. `attributes` gives several of either by name, and the one that
+    explains most is used. `previous` is an earlier fit of much the same data, which makes this one quicker.
+    `progress` is told each stage.
     """
     if method not in get_args(Method):
         raise StatsError(f"{method!r} is not a method. Choose from {', '.join(get_args(Method))}.")
@@ -64,8 +65,9 @@ def aggregate(
     report("Fitting MACE")
     plain = fit_mace(votes, mace, seed, memory)
 
-    attributes = {**({} if groups is None else {"group": groups}), **(attributes or {})}
-    ranking = membership = linked = None
+    attributes = _attributes(data, annotator, groups, attributes or {})
+    ranking: tuple[Attribute, ...] = ()
+    membership = linked = None
     if attributes:
         report("Testing the groups against shuffled ones")
         ranking = findings.rank_attributes(votes, attributes, seed)
@@ -88,9 +90,11 @@ def aggregate(
         used = f"scores that allow for each rater's bias and noise, with probabilities from {used}"
     report("Measuring agreement")
     by_group = None
-    if ranking and membership:
+    if membership:
         by_group = findings.group_results(votes, membership, ranking[0], linked, fit.probabilities, seed)
     notes = list(votes.notes)
+    if membership:
+        notes += membership.notes(ranking[0].name)
     if not spam.informative:
         notes.append("The annotators overlap or agree too little to tell who is answering at random.")
     return Result(
@@ -106,11 +110,23 @@ def aggregate(
         agreement=agreement_of(votes, seed),
         ratings=ratings,
         groups=by_group,
-        attributes=ranking or (),
+        attributes=ranking,
         notes=tuple(notes),
         warm_start=memory.freeze(),
         votes=votes,
     )
+
+
+def _attributes(
+    data: Any, annotator: Any, groups: Any, attributes: Mapping[str, Any] | Sequence[str]
+) -> dict[str, Any]:
+    named = dict(attributes) if isinstance(attributes, Mapping) else {name: name for name in attributes}
+    if groups is not None:
+        named[groups if isinstance(groups, str) else "group"] = groups
+    return {
+        name: groups_from_frame(data, annotator, given) if isinstance(given, str) else given
+        for name, given in named.items()
+    }
 
 
 def _label(

@@ -61,6 +61,15 @@ def entropy(probabilities: Floats) -> Floats:
     return scaled
 
 
+def renumber(keys: NDArray[Any]) -> tuple[NDArray[Any], Ints, Ints]:
+    """The distinct keys, each key's place among them, and their counts. Small integers need no sort."""
+    if keys.dtype.kind == "i" and len(keys) and keys.min() >= 0 and keys.max() < 2 * len(keys):
+        counts = np.bincount(keys)
+        used = np.flatnonzero(counts)
+        return used, keys if len(used) == len(counts) else (np.cumsum(counts > 0) - 1)[keys], counts[used]
+    return np.unique(keys, return_inverse=True, return_counts=True)
+
+
 def runs(sorted_keys: Ints) -> Ints:
     """Where each run of equal keys begins."""
     return np.flatnonzero(np.concatenate([[True], sorted_keys[1:] != sorted_keys[:-1]]))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
+from string import digits
 from typing import Any
 
 import numpy as np
@@ -55,9 +56,9 @@ def coded(column: Iterable[Any] | Coded) -> Coded:
 
 
 def natural_key(value: Any) -> str:
-    """Sorts 2 before 10, and the number 2 where the text "2" would go."""
+    """Sorts 2 before 10 and a2 before a10, and the number 2 where the text "2" would go."""
     text = str(value)
-    return f"\0{len(text):04}{text}" if text.isdigit() else text
+    return f"{text.rstrip(digits)}\0{len(text):04}{text}"
 
 
 def is_blank(value: Any) -> bool:

@@ -9,7 +9,7 @@ from crowdstats.arrays import Ints, runs
 from crowdstats.columns import Coded, as_dict, coded, column_of
 from crowdstats.errors import StatsError
 from crowdstats.options import Scale
-from crowdstats.scales import MOST_POINTS, classes_of, ranges
+from crowdstats.scales import MOST_POINTS, as_number, classes_of, ranges
 from crowdstats.votes import Votes
 
 MOST_CLASSES = 2000
@@ -52,6 +52,8 @@ def encode(
     truths = _known_labels(items.values, {} if known is None else as_dict(known), notes)
     written = list(dict.fromkeys([*labels.values, *truths.values()]))
     classes = classes_of(written, scale, order)
+    if scale == "nominal" and order is None:
+        notes += _lookalikes(written)
     if classes.value is not None:
         # Spellings of one rating must count as one answer when rows are compared.
         _, first, same = np.unique(classes.value, return_index=True, return_inverse=True)
@@ -103,6 +105,18 @@ def _complete_rows(items: Coded, annotators: Coded, labels: Coded, notes: list[s
         notes.append(f"Rows left out because their label is blank: {len(blank):,}.")
         columns = [Coded(column.values, np.delete(column.codes, blank)) for column in columns]
     return [column.canonical() for column in columns]
+
+
+def _lookalikes(labels: Sequence[Any]) -> list[str]:
+    first: dict[Any, Any] = {}
+    for label in labels:
+        number = as_number(label)
+        twin = first.setdefault(str(label).strip().casefold() if number is None else number, label)
+        if twin is not label:
+            return [
+                f"{twin!r} and {label!r} count as different labels. If they are one, give them one spelling."
+            ]
+    return []
 
 
 def _known_labels(items: Sequence[Any], known: dict[Any, Any], notes: list[str]) -> dict[int, Any]:

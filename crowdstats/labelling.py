@@ -24,7 +24,11 @@ def item_results(votes: Votes, probabilities: Floats, numbers: Floats | None = N
     for span in spans(*probabilities.shape):
         block = probabilities[span]
         tied[span] = row_sums((block >= row_peaks(block) - TIE).astype(float))[:, 0] > 1
-    labels = map(votes.classes.__getitem__, codes.tolist()) if numbers is None else numbers.tolist()
+    labels = (
+        map(votes.classes.__getitem__, codes.tolist())
+        if numbers is None
+        else [float(f"{n:.8g}") for n in numbers.tolist()]
+    )
     confidence = probabilities[np.arange(len(codes)), codes].astype(float)
     return Items(
         votes.items, tuple(labels), probabilities, confidence, entropy(probabilities), tied, votes.per_item

@@ -94,7 +94,7 @@ class Attribute:
     groups: int
     explained: float
     p_value: float
-    p_adjusted: float  # Bonferroni
+    p_adjusted: float  # Holm
     finding: Finding
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from crowdstats.arrays import Floats, Ints, total
+from crowdstats.arrays import Floats, Ints, renumber, total
 
 
 def sums_of_squares(unit: Ints, units: int, answers: Floats | Ints, *, nominal: bool) -> Floats:
@@ -18,7 +18,7 @@ def sums_of_squares(unit: Ints, units: int, answers: Floats | Ints, *, nominal: 
 
 def mean_square(unit: Ints, answers: Floats | Ints, *, nominal: bool) -> float | None:
     """The pooled variance within units, or None if no unit has two answers."""
-    names, unit = np.unique(unit, return_inverse=True)
+    names, unit, _ = renumber(unit)
     freedom = len(unit) - len(names)
     return (
         float(sums_of_squares(unit, len(names), answers, nominal=nominal).sum()) / freedom

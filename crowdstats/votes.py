@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from crowdstats.arrays import BLOCK, Floats, Ints, spans, total
 from crowdstats.options import Scale
 
-_LARGE_TABLE = 20_000_000
+_LARGE_TABLE = 4_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from crowdstats.columns import Coded
+from crowdstats.groups.membership import groups_from_column
 from crowdstats.options import Scale
 from crowdstats.scales import as_number
 from tabular import Column, ReadOptions, TableError, canonical_number, open_table, parse_number
@@ -113,12 +114,13 @@ def _from_people(
 
 def _from_labels(labels: LabelColumns, name: str) -> dict[str, str]:
     people, column = as_coded(labels.annotators), as_coded(labels.extra[name])
-    pairs = people.codes.astype(np.int64) * len(column.values) + column.codes
-    groups: dict[str, str] = {}
-    for row in np.sort(np.unique(pairs, return_index=True)[1]).tolist():
-        person, group = people.values[people.codes[row]], column.values[column.codes[row]]
-        if group and groups.setdefault(person, group) != group:
-            raise TableError(_two_groups(person, name, groups[person], group), labels.name, labels.lines[row])
+    first: dict[str, int] = {}
+    same = [first.setdefault(value.casefold(), code) for code, value in enumerate(column.values)]
+    column = Coded(column.values, np.array(same, np.int32)[column.codes])
+    groups, row = groups_from_column(people, column)
+    if row is not None:
+        person, second = people.values[people.codes[row]], column.values[column.codes[row]]
+        raise TableError(_two_groups(person, name, groups[person], second), labels.name, labels.lines[row])
     return groups
 
 

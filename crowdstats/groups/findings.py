@@ -7,6 +7,7 @@ import numpy as np
 
 from crowdstats.agreement import agreement_by_group
 from crowdstats.arrays import Floats, total
+from crowdstats.corrections import adjust
 from crowdstats.errors import StatsError
 from crowdstats.groups.membership import Membership, membership_of
 from crowdstats.groups.permutation import SHUFFLES, GroupTest, compare_groups
@@ -29,7 +30,7 @@ def rank_attributes(
     shuffles = max(SHUFFLES, 200 * len(attributes) - 1)
     tests = [compare_groups(votes, membership.side, seed, shuffles) for membership in memberships]
     tested = [place for place, test in enumerate(tests) if test.shuffles]
-    adjusted = {place: min(1, len(tested) * tests[place].p_value) for place in tested}
+    adjusted = dict(zip(tested, adjust([tests[place].p_value for place in tested], "holm"), strict=True))
     ranking = [
         Attribute(name, len(membership.names), test.explained, test.p_value, p, _finding(test, p))
         for place, (name, membership, test) in enumerate(zip(attributes, memberships, tests, strict=True))

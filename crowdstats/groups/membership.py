@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from crowdstats.arrays import Ints
-from crowdstats.columns import as_dict, natural_key
+from crowdstats.columns import Coded, as_dict, coded, column_of, is_blank, natural_key
+from crowdstats.errors import StatsError
 from crowdstats.votes import Votes
 
 SMALLEST_GROUP = 2  # one person's view cannot be told from that person's mistakes
@@ -32,10 +33,42 @@ class Membership:
         places[self.modelled] = np.arange(len(self.modelled))
         return places[self.group]
 
+    def notes(self, attribute: str) -> list[str]:
+        notes = []
+        if outside := int(np.sum(self.group < 0)):
+            notes.append(
+                f"Annotators with no {attribute}, whose labels count but toward no group: {outside:,}."
+            )
+        if alone := len(self.names) - len(self.modelled):
+            notes.append(f"Groups of one person, which get everyone's label: {alone:,}.")
+        return notes
+
+
+def groups_from_column(annotators: Coded, column: Coded) -> tuple[dict[Any, Any], int | None]:
+    """Each annotator's value in a column of the labels, and the first row that contradicts one."""
+    pairs = annotators.codes.astype(np.int64) * len(column.values) + column.codes
+    groups: dict[Any, Any] = {}
+    for row in np.sort(np.unique(pairs, return_index=True)[1]).tolist():
+        person, group = annotators.values[annotators.codes[row]], column.values[column.codes[row]]
+        if not is_blank(group) and groups.setdefault(person, group) != group:
+            return groups, row
+    return groups, None
+
+
+def groups_from_frame(frame: Any, annotator: str | None, name: str) -> dict[Any, Any]:
+    people = coded(column_of(frame, "annotator", annotator))
+    groups, row = groups_from_column(people, coded(column_of(frame, "group", name)))
+    if row is not None:
+        person = people.values[people.codes[row]]
+        raise StatsError(
+            f"Row {row + 1} gives {person!r} a second value of {name!r}. Each annotator can have one."
+        )
+    return groups
+
 
 def membership_of(votes: Votes, groups: Mapping[Any, Any]) -> Membership:
     given = as_dict(groups)
     names = sorted({given[person] for person in votes.annotators if person in given}, key=natural_key)
     places = {name: place for place, name in enumerate(names)}
     group = [places[given[person]] if person in given else -1 for person in votes.annotators]
-    return Membership(tuple(names), np.array(group))
+    return Membership(tuple(names), np.array(group, np.int32))

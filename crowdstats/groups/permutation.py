@@ -19,7 +19,9 @@ from crowdstats.votes import Votes
 
 SHUFFLES = 999
 ENOUGH_EXCEEDING = 30  # Besag and Clifford (1991): once this many shuffles do as well, the answer is clear
-MOST_PAIRS = 400_000  # pairs of labels on one item; past this, the test runs on a sample of the items
+# Past these limits the test runs on a sample of the items, which keeps it exact.
+MOST_PAIRS = 400_000  # of people who share an item: each shuffle goes through them
+MOST_LABEL_PAIRS, MOST_LABELS = 20_000_000, 500_000
 MOST_PER_ITEM = 400
 
 
@@ -43,7 +45,8 @@ def compare_groups(votes: Votes, side: Ints, seed: int = 0, shuffles: int = SHUF
     if pairs.spread < 1e-9:
         return UNTESTABLE
     observed = pairs.statistic(members[None])[0]
-    splits, exact = _splits(members), _splits(members) <= shuffles
+    splits = _splits(members)
+    exact = splits <= shuffles
     draws = _every_split(members) if exact else _random_splits(members, rng, shuffles)
     done = exceeding = 0
     while (exact or exceeding < ENOUGH_EXCEEDING) and (batch := list(islice(draws, 64))):
@@ -104,7 +107,7 @@ def _explained(votes: Votes, side: Ints) -> float:
     rows = np.flatnonzero(side[votes.annotator] >= 0)
     answers, item = (votes.label if votes.value is None else votes.value)[rows], votes.item[rows]
     overall = mean_square(item, answers, nominal=votes.value is None)
-    cell = item * (side.max() + 1) + side[votes.annotator[rows]]
+    cell = item * np.int64(side.max() + 1) + side[votes.annotator[rows]]
     within = mean_square(cell, answers, nominal=votes.value is None)
     return max(0.0, 1 - within / overall) if overall and within is not None else 0.0
 
@@ -116,7 +119,10 @@ def _sample(votes: Votes, rows: Ints, rng: np.random.Generator) -> Ints:
         n = np.bincount(votes.item[rows], minlength=len(votes.items))
     order = rng.permutation(len(n))
     kept = np.zeros(len(n), bool)
-    kept[order] = np.cumsum((n * (n - 1) // 2)[order]) <= MOST_PAIRS
+    most = MOST_LABEL_PAIRS if math.comb(len(votes.annotators), 2) <= MOST_PAIRS else MOST_PAIRS
+    kept[order] = (np.cumsum((n * (n - 1) // 2)[order]) <= most) & (
+        np.cumsum((n * (n > 1))[order]) <= MOST_LABELS
+    )
     return rows[(kept & (n > 1))[votes.item[rows]]]
 
 

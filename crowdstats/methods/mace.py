@@ -78,7 +78,7 @@ class _Model:
         self.first = runs(self.item)
         self.unvoted = classes - np.diff(self.first, append=len(first))
         edges = np.append(first, len(rows)).astype(np.int32)
-        self.voters = csr_array(
+        self.voters: csr_array[np.float64] = csr_array(
             (np.ones(len(rows)), votes.cell[rows], edges), shape=(len(first), votes.habits.size)
         )
         self.candidates = self.voters.T

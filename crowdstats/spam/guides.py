@@ -33,7 +33,8 @@ def by_votes(votes: Votes, competence: Floats) -> Guide:
         tally, rows = votes.tally(trust, span), votes.labels_of(span)
         item, own = votes.item[rows] - span.start, trust[votes.annotator[rows], None].astype(votes.dtype)
         scores: Floats = (tally @ affinity)[item] - own * affinity[votes.label[rows]]
-        return scores / (row_sums(tally)[item] - own + 1)
+        scores /= row_sums(tally)[item] - own + 1
+        return scores
 
     return guide
 
@@ -51,7 +52,8 @@ def by_ratings(votes: Votes) -> Guide:
 
     def guide(block: int) -> Floats:
         scores: Floats = others[votes.labels_of(votes.item_spans[block]), None] * usual - usual**2 / 2
-        return (scores / variance).astype(votes.dtype, copy=False)
+        scores /= variance
+        return scores.astype(votes.dtype, copy=False)
 
     return guide
 
