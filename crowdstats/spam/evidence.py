@@ -11,15 +11,17 @@ from scipy.special import expit, logit, logsumexp
 from crowdstats.arrays import Bools, Floats, Ints, softmax
 from crowdstats.methods.nutmeg import NutmegFit
 from crowdstats.spam import guides
-from crowdstats.spam.likelihoods import Likelihoods, likelihoods
+from crowdstats.spam.camp import camp_likelihoods
+from crowdstats.spam.likelihoods import Likelihoods, comparable, likelihoods
+from crowdstats.spam.slopes import usual_slopes
 from crowdstats.votes import Votes
 
 FLAG_PROBABILITY = 0.8
 FEWEST_LABELS = 5
-LEAST_SIGNAL = 3.0
 
 HONEST = np.array([0.3, 0.45, 0.67, 1, 1.5, 2.25, 3.4])
-WEAKEST_HONEST = 0.6  # of the median strength
+# As shares of the median strength. Once the groups account for dissent, less room needs to be left for it.
+WEAKEST_HONEST, WEAKEST_IN_GROUP = 0.55, 0.65
 # Even a faint tie to the items clears a person once they have enough labels to prove it.
 FAINT, FAINT_SHARE = 0.15, 1e-4
 CONTRARY = np.array([-0.5, -1.2])
@@ -28,6 +30,8 @@ SLIP = 0.005  # how often a constant clicker misses their button
 # The hypotheses of spam: three kinds of random, two strengths of contrary, and a constant for each class.
 KINDS = np.array(["random", "random", "random", "contrary", "contrary", "constant"])
 KIND_PRIOR = np.array([0.2, 0.2, 0.2, 0.05, 0.05, 0.3])
+SUSPECT = -3.0  # the log Bayes factor above which someone may belong to an undeclared camp
+OPPOSITE = 4  # from this hypothesis on, agreeing with other suspects is no excuse
 USUAL_RATE, MOST_RATE = 0.1, 0.3
 
 
@@ -56,21 +60,26 @@ def spam_evidence(votes: Votes, competence: Floats, groups: NutmegFit | None = N
     found = [guides.by_votes(votes, competence) if votes.value is None else guides.by_ratings(votes)]
     if groups:
         found.append(guides.by_group(votes, groups))
-    side = groups.model.side if groups else np.zeros(people, int)
-    fit = likelihoods(votes, found, side, np.concatenate([HONEST, [FAINT, 0], CONTRARY]))
+    side, sides = (groups.model.side, groups.model.groups) if groups else (np.zeros(people, int), 1)
+    used, (slopes, informative) = comparable(votes), usual_slopes(votes, found, side, sides)
+    fit = likelihoods(votes, found, slopes, np.concatenate([HONEST, [FAINT, 0], CONTRARY]), used)
     honest = np.hstack([fit.with_taste[:, : len(HONEST)], fit.without_taste[:, : len(HONEST)]])
     spam = _spam_likelihoods(votes, fit)
-    honest_weights, spam_weights, rate = _learn_priors(honest, spam, votes.base_rates)
+    weakest = WEAKEST_IN_GROUP if groups else WEAKEST_HONEST
+    honest_weights, spam_weights, rate = _learn_priors(honest, spam, votes.base_rates, weakest)
     reading = np.logaddexp(
         logsumexp(honest + np.log(honest_weights * (1 - FAINT_SHARE)), axis=1),
         fit.with_taste[:, len(HONEST)] + np.log(FAINT_SHARE),
     )
     spam += np.log(spam_weights)
-    factor = logsumexp(spam, axis=1) - reading
+    spamming, best = logsumexp(spam, axis=1), np.minimum(spam.argmax(axis=1), len(KINDS) - 1)
+    suspects = (spamming - reading > SUSPECT) & (best < OPPOSITE)
+    if (camp := camp_likelihoods(votes, found[0], suspects, used)) is not None:
+        reading = np.logaddexp(reading, camp + np.log(suspects.mean()))
+    factor = spamming - reading
     compared = fit.habits.sum(axis=1)
     uniform = fit.habits.max(axis=1) >= np.maximum(0.95 * compared, 1)
-    kind = np.where(uniform, "constant", KINDS[np.minimum(spam.argmax(axis=1), len(KINDS) - 1)])
-    informative = fit.signal >= LEAST_SIGNAL
+    kind = np.where(uniform, "constant", KINDS[best])
     if not informative:
         factor[kind != "constant"] = np.minimum(factor[kind != "constant"], 0)
     probability = expit(factor + logit(rate))
@@ -89,14 +98,16 @@ def _spam_likelihoods(votes: Votes, fit: Likelihoods) -> Floats:
     return np.column_stack([*random, fit.with_taste[:, zero + 1 :], button])
 
 
-def _learn_priors(honest: Floats, spam: Floats, base_rates: Floats) -> tuple[Floats, Floats, float]:
+def _learn_priors(
+    honest: Floats, spam: Floats, base_rates: Floats, weakest: float
+) -> tuple[Floats, Floats, float]:
     """Mixture weights by EM. A second pass drops strengths far below the median: those mostly guess."""
     likelihood = softmax(np.hstack([honest, spam])) + 1e-300
     kinds = np.concatenate([KIND_PRIOR[:-1], KIND_PRIOR[-1] * base_rates])
     bell = np.tile(np.exp(-2 * np.log(HONEST) ** 2), 2)
     weights = _mixture(likelihood, bell / bell.sum(), kinds)[0].reshape(2, -1).sum(axis=0)
     median = np.exp(np.interp(0.5, np.cumsum(weights) - weights / 2, np.log(HONEST)))
-    bell *= np.where(np.tile(HONEST, 2) >= WEAKEST_HONEST * median, 1, 1e-300)
+    bell *= np.where(np.tile(HONEST, 2) >= weakest * median, 1, 1e-300)
     return _mixture(likelihood, bell / bell.sum(), kinds)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from crowdstats.arrays import Floats, row_sums, total
+from crowdstats.arrays import Bools, Floats, row_sums, runs, shares, total
 from crowdstats.methods.nutmeg import NutmegFit
 from crowdstats.ratings import fit_ratings
 from crowdstats.votes import Votes
@@ -62,3 +62,24 @@ def by_group(votes: Votes, fit: NutmegFit) -> Guide:
     """What the annotator's own group reads in the item."""
     base = votes.base_rates.astype(votes.dtype)
     return lambda block: np.log(0.9 * fit.expected_readings(block) / base + 0.1)
+
+
+def by_suspects(votes: Votes, suspects: Bools) -> Guide:
+    """How far the other suspects on the item departed from their own habits."""
+    classes, habits = len(votes.classes), shares(votes.habits).astype(votes.dtype)
+    points = np.arange(classes) - (classes - 1) / 2
+
+    def guide(block: int) -> Floats:
+        rows = votes.labels_of(votes.item_spans[block])
+        scores = np.zeros((rows.stop - rows.start, classes), votes.dtype)
+        theirs = np.flatnonzero(suspects[votes.annotator[rows]])
+        if len(theirs):
+            surprise = -habits[votes.annotator[rows][theirs]]
+            surprise[np.arange(len(theirs)), votes.label[rows][theirs]] += 1
+            first = runs(votes.item[rows][theirs])
+            n = np.diff(first, append=len(theirs))
+            scores[theirs] = np.repeat(np.add.reduceat(surprise, first), n, axis=0) - surprise
+            scores[theirs] /= np.repeat(n, n)[:, None]
+        return scores if votes.value is None else np.outer(scores @ points, points / points.var())
+
+    return guide

@@ -12,15 +12,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crowdstats.arrays import Bools, Floats, Ints, runs, softmax, spans, total
+from crowdstats.arrays import Bools, Floats, Ints, runs, spans, total
 from crowdstats.spam.guides import Guide
 from crowdstats.votes import Votes
 
 TASTE_PRIOR = 5.0  # labels' worth of belief that a person's taste is the crowd's
 # More of one person's labels would only repeat the verdict. With many classes, each label says more.
 MOST_LABELS, MOST_LABELS_OF_MANY_CLASSES = 1000, 200
-SAMPLE = 40_000  # labels on which the crowd's strength is fitted
-GROUP_PRIOR = 10.0
 BATCH = 1 << 15
 MOST_SCORE = 8.0  # keeps the strongest tilt within single precision
 
@@ -30,19 +28,19 @@ class Likelihoods:
     habits: Floats  # annotators by classes, over the labels that were used
     with_taste: Floats  # annotators by strengths, in logs
     without_taste: Floats
-    signal: float  # how many standard errors the crowd's strength is above 0
 
 
-def likelihoods(votes: Votes, guides: Sequence[Guide], side: Ints, strengths: Floats) -> Likelihoods:
+def likelihoods(
+    votes: Votes, guides: Sequence[Guide], slopes: Floats, strengths: Floats, used: Bools
+) -> Likelihoods:
+    """`slopes` gives each annotator's weight on each guide at strength 1. Only the labels in `used` count."""
     people, classes = votes.habits.shape
-    used = _comparable(votes)
-    slopes, signal = _crowd_slopes(votes, guides, side)
     base = votes.base_rates[:, None].astype(np.float32)
     prior, slopes = TASTE_PRIOR * (0.75 * base + 0.25 / classes), slopes.astype(np.float32)
     given = np.zeros((classes, people), np.float32)
     expected = np.zeros((len(strengths), classes, people), np.float32)
     with_taste, without_taste = np.zeros((2, people, len(strengths)))
-    for who, label, scores in _batches(votes, guides, slopes[side], used):
+    for who, label, scores in _batches(votes, guides, slopes, used):
         history, chosen = _History(who), label * len(label) + np.arange(len(label))
         taste = history.before((np.arange(classes)[:, None] == label).astype(np.float32), given) + prior
         for at, strength in enumerate(strengths.tolist()):
@@ -52,7 +50,7 @@ def likelihoods(votes: Votes, guides: Sequence[Guide], side: Ints, strengths: Fl
             chances *= taste / (history.before(chances, expected[at]) + prior)
             tilted = chances.ravel()[chosen] / chances.sum(axis=0)
             with_taste[history.people, at] += history.totals(np.log(tilted, dtype=float))
-    return Likelihoods(given.T.astype(float), with_taste, without_taste, signal)
+    return Likelihoods(given.T.astype(float), with_taste, without_taste)
 
 
 def _batches(
@@ -92,7 +90,7 @@ class _History:
         return sums
 
 
-def _comparable(votes: Votes) -> Bools:
+def comparable(votes: Votes) -> Bools:
     """Labels on items that someone else labelled too, thinned evenly for the most prolific people."""
     shared = (votes.per_item > 1)[votes.item]
     count = total(votes.annotator, shared, len(votes.annotators))
@@ -100,44 +98,3 @@ def _comparable(votes: Votes) -> Bools:
     if count.max() > most:
         shared &= (np.arange(len(votes.items)) * 0.6180339887 % 1)[votes.item] * count[votes.annotator] < most
     return shared
-
-
-def _crowd_slopes(votes: Votes, guides: Sequence[Guide], side: Ints) -> tuple[Floats, float]:
-    """Sides by guides: the weights with which the guides best predict each side's labels."""
-    blocks = range(0, len(votes.item_spans), max(1, len(votes.item_spans) // 3))
-    scores, picks = [], []
-    for block in blocks:
-        rows = votes.labels_of(votes.item_spans[block])
-        picked = np.flatnonzero(votes.per_item[votes.item[rows]] > 1)
-        picked = picked[:: 1 + len(picked) * len(blocks) * len(votes.classes) // (5 * SAMPLE)]
-        scores.append(np.stack([guide(block)[picked] for guide in guides]).astype(float))
-        picks.append(picked + rows.start)
-    features, sample = np.concatenate(scores, axis=1), np.concatenate(picks)
-    label, base = votes.label[sample], np.log(votes.base_rates)
-    crowd, information = _regress(features, label, base, np.zeros(len(guides)), 0.1)
-    if crowd.max() <= 0:
-        return np.zeros((side.max() + 1, len(guides))), 0.0
-    slopes = np.tile(crowd, (side.max() + 1, 1))
-    for group in range(len(slopes) if len(slopes) > 1 else 0):
-        own = side[votes.annotator[sample]] == group
-        slopes[group] = _regress(features[:, own], label[own], base, crowd, GROUP_PRIOR)[0]
-    return slopes, float(np.sqrt(crowd @ information @ crowd))
-
-
-def _regress(
-    features: Floats, label: Ints, base: Floats, centre: Floats, ridge: float
-) -> tuple[Floats, Floats]:
-    """A conditional logit by damped Newton steps: its slopes, and the information about them at zero."""
-    observed = features[:, np.arange(len(label)), label].sum(axis=1)
-    slopes, flat = np.zeros(len(features)), features.reshape(len(features), -1)
-    informations = []
-    for _ in range(25):
-        chances = softmax(np.tensordot(slopes, features, 1) + base)
-        means = np.einsum("frk,rk->fr", features, chances)
-        informations.append((flat * chances.ravel()) @ flat.T - means @ means.T)
-        gradient = observed - means.sum(axis=1) - ridge * (slopes - centre)
-        move = np.linalg.solve(informations[-1] + ridge * np.eye(len(slopes)), gradient)
-        slopes += move / max(1.0, float(np.abs(move @ flat).max(initial=0)) / 3)
-        if np.abs(move).max() < 1e-3:
-            break
-    return slopes, informations[0]
