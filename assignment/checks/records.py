@@ -8,12 +8,12 @@ from assignment.models import Enrolment
 @dataclass(frozen=True)
 class Record:
     seen: int = 0
-    failed: tuple[int, ...] = ()
-    """Ids of the items that they failed."""
-    hasty: tuple[int, ...] = ()
+    failed: tuple[str, ...] = ()
+    """The items that they failed, by the ids from the items file, which stay valid in an archive."""
+    hasty: tuple[str, ...] = ()
     """Those of them that were answered too fast."""
-    told: tuple[int, ...] = ()
-    """Ids of the items whose verdict the person has been told."""
+    told: tuple[str, ...] = ()
+    """The items whose verdict the person has been told."""
 
     @property
     def accuracy(self) -> float | None:

@@ -16,7 +16,7 @@ CHECKS = (Item.Kind.ATTENTION, Item.Kind.GOLD)
 
 def is_final(enrolment: Enrolment, item: Item) -> bool:
     """Whether the person has been told how they did on this item, and so may not change their answer."""
-    return item.kind in CHECKS and item.pk in record_of(enrolment, item.kind).told
+    return item.kind in CHECKS and item.external_id in record_of(enrolment, item.kind).told
 
 
 def judge(enrolment: Enrolment, item: Item, values: Mapping[str, Any], seconds: float) -> None:
@@ -26,7 +26,7 @@ def judge(enrolment: Enrolment, item: Item, values: Mapping[str, Any], seconds: 
     study, record = enrolment.project.study, record_of(enrolment, item.kind)
     hasty = item.kind == Item.Kind.ATTENTION and seconds < study.attention_checks.min_response_time
     right = not hasty and not missed(study.form, item, values)
-    record = replace(record, seen=record.seen + 1, hasty=record.hasty + (item.pk,) * hasty)
+    record = replace(record, seen=record.seen + 1, hasty=record.hasty + (item.external_id,) * hasty)
     conclude(enrolment, item, record, right)
 
 
@@ -34,17 +34,19 @@ def judge_again(enrolment: Enrolment, item: Item, values: Mapping[str, Any]) -> 
     """Score a changed answer. Anyone may correct a slip that has not been pointed out to them."""
     if item.kind in CHECKS:
         record = record_of(enrolment, item.kind)
-        right = item.pk not in record.hasty and not missed(enrolment.project.study.form, item, values)
-        if right == (item.pk in record.failed):
+        right = item.external_id not in record.hasty and not missed(
+            enrolment.project.study.form, item, values
+        )
+        if right == (item.external_id in record.failed):
             conclude(enrolment, item, record, right)
 
 
 def conclude(enrolment: Enrolment, item: Item, record: Record, right: bool) -> None:
-    others = tuple(pk for pk in record.failed if pk != item.pk)
-    record = replace(record, failed=others if right else (*others, item.pk))
+    others = tuple(other for other in record.failed if other != item.external_id)
+    record = replace(record, failed=others if right else (*others, item.external_id))
     follow_up = after_attention if item.kind == Item.Kind.ATTENTION else after_gold
     if follow_up(enrolment, item, record, right):
-        record = replace(record, told=(*record.told, item.pk))
+        record = replace(record, told=(*record.told, item.external_id))
     keep(enrolment, item.kind, record)
 
 

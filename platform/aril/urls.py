@@ -2,6 +2,7 @@ from django.urls import include, path
 from django.views.i18n import set_language
 
 from accounts.rules import Audience, declare
+from aril import error_pages
 
 urlpatterns = [
     path("", include("assignment.urls")),  # first, because annotators make nearly all requests
@@ -15,3 +16,8 @@ urlpatterns = [
     path("", include("exchange.urls")),
     path("", include("studio.urls")),
 ]
+
+handler400 = error_pages.bad_request
+handler403 = error_pages.forbidden
+handler404 = error_pages.not_found
+handler500 = error_pages.server_error

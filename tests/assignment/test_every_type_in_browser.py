@@ -1,6 +1,10 @@
+import csv
+
 import pytest
 from playwright.sync_api import expect
 
+from exchange.exporting.scope import Scope
+from exchange.exports import export_to_folder
 from tests.support.browser import assert_accessible
 from tests.support.labelling import open_in
 from tests.support.studies import enrol
@@ -111,11 +115,13 @@ def by_keyboard(page):
 
 
 @pytest.mark.parametrize("answer", [by_mouse, by_keyboard])
-def test_every_type_reaches_the_export(study, page, live_server, answer):
+def test_every_type_reaches_the_export(study, page, live_server, tmp_path, answer):
     open_in(page, live_server, enrol(study))
     answer(page)
     expect(page.get_by_role("heading", name="Item 2 of 2")).to_be_visible()
-    assert set(study.study.form.to_cells(study.answers.get().values)) == CELLS
+    export_to_folder(Scope(study), tmp_path, tables=["annotations"])
+    with (tmp_path / "annotations.csv").open(encoding="utf-8-sig") as file:
+        assert {(row["scheme"], row["value"]) for row in csv.DictReader(file)} == CELLS
 
 
 @pytest.mark.parametrize(("language", "width", "scheme"), [("en", 1200, "light"), ("ar", 360, "dark")])

@@ -64,6 +64,7 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "aril.urls"
+CSRF_FAILURE_VIEW = "aril.error_pages.expired_form"
 WSGI_APPLICATION = "aril.wsgi.application"
 
 TEMPLATES = [
