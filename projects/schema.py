@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
-from typing import Any, ClassVar, Protocol, Self, get_args
+from typing import Any, ClassVar, Literal, Protocol, Self, get_args, get_origin
+from unicodedata import normalize
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, ValidationInfo, model_validator
 
@@ -77,6 +78,11 @@ def listing(names: Iterable[object], most: int = 20) -> str:
     return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")
 
 
+def folded(words: str) -> str:
+    """Words without the differences that people do not mean: case, spacing, and how letters are encoded."""
+    return " ".join(normalize("NFKC", words).casefold().split())
+
+
 def is_on(value: object) -> bool:
     """Whether a raw switch, or a raw block with its own `enabled` or `on`, is switched on."""
     if isinstance(value, Mapping):
@@ -128,6 +134,9 @@ class Section(BaseModel):
                     reader.notice(
                         key if hasattr(key, "place") else data, f"{str(key)!r} is not applied.{hint}"
                     )
+        for key, choices in _choices_of(cls).items():
+            if isinstance(given := data.get(key), str) and given not in choices:
+                data[key] = next((choice for choice in choices if choice == folded(given)), given)
         return placed({key: v for key, v in data.items() if v is not None or key in nullable}, data)
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
@@ -148,3 +157,13 @@ def _keys_of(section: type[Section]) -> tuple[frozenset[str], frozenset[str]]:
         if type(None) in get_args(field.annotation):
             nullable |= names
     return frozenset(known), frozenset(nullable)
+
+
+@cache
+def _choices_of(section: type[Section]) -> dict[str, tuple[Any, ...]]:
+    return {
+        name: get_args(kind)
+        for name, field in section.model_fields.items()
+        for kind in (field.annotation, *get_args(field.annotation))
+        if get_origin(kind) is Literal
+    }

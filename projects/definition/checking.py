@@ -8,7 +8,7 @@ from pathlib import Path
 from projects.definition.advice import advise
 from projects.definition.loading import LoadedStudy, load_study
 from projects.definition.problems import Problem, StudyFileError
-from projects.definition.records import distinct
+from projects.definition.repeats import distinct
 
 _MARKUP = re.compile(r"</(p|div|b|i|span|strong|em|li|td|h\d)>|<br\s*/?>|<img\s", re.IGNORECASE)
 

@@ -7,7 +7,7 @@ from pydantic import AliasChoices, Field
 
 from projects.definition.source import Source
 from projects.questions.bws import BestWorst
-from projects.schema import Mistake, Reader, Section, is_on, placed
+from projects.schema import Mistake, Reader, Section, folded, is_on, placed
 
 if TYPE_CHECKING:
     from projects.definition.study import Study
@@ -64,8 +64,6 @@ class ListAsText(Section):
 
     @classmethod
     def reshape(cls, data: Any, reader: Reader | None) -> Any:
-        if isinstance(data, dict) and isinstance(prefix := data.get("text_list_prefix_type"), str):
-            data["text_list_prefix_type"] = placed(prefix.lower(), prefix)
         return {} if isinstance(data, str | bool) else data
 
 
@@ -106,7 +104,7 @@ class DisplayField(Section):
         if isinstance(data, str):
             return {"key": data}
         kind = data.get("type") if isinstance(data, dict) else None
-        if reader is not None and isinstance(kind, str) and kind not in get_args(DisplayType):
+        if reader is not None and isinstance(kind, str) and folded(kind) not in get_args(DisplayType):
             reader.notice(kind, f"The display type {str(kind)!r} is not applied. The field is shown as text.")
             data |= {"type": "text", "display_options": {}}
         return data

@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from projects.definition.repeats import distinct
 from projects.definition.study import Study
 from projects.definition.tuples import balanced_tuples, tuple_count, tuple_item
 from projects.questions import PlainItem
@@ -130,19 +131,6 @@ def _tuples(study: Study, question: BestWorst, pool: list[ItemRow]) -> Iterator[
     count = min(tuple_count(len(pool), size, config.num_tuples, config.min_item_appearances), 200 * len(pool))
     for members in balanced_tuples(len(pool), size, count, config.seed):
         yield pool[members[0]]._replace(item=tuple_item([pool[at].item for at in members]))
-
-
-def distinct(rows: Iterable[ItemRow]) -> Iterator[ItemRow]:
-    """Refuse an id that is used twice."""
-    problems, seen = Problems(), dict[str, tuple[str, int]]()
-    for row in rows:
-        if (earlier := seen.get(row.item.external_id)) is None:
-            seen[row.item.external_id] = row.file, row.line
-            yield row
-        else:
-            message = f"This id is already on line {earlier[1]} of {earlier[0]}. Change one, or delete a row."
-            problems.add(message, row.file, row.line)
-    problems.raise_any()
 
 
 def read_items(study: Study, files: Iterable[ItemFile], notes: list[str] | None = None) -> Iterator[ItemRow]:

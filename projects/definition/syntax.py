@@ -24,6 +24,7 @@ DEEPEST = 40
 Notify = Callable[[object, str], None]
 _MERGE, _NULL = "tag:yaml.org,2002:merge", "tag:yaml.org,2002:null"
 _TOO_DEEP = f"Blocks are nested more than {DEEPEST} deep, or an alias holds itself. Flatten them."
+_LINE_START = re.compile(r"^[ \xa0-]*(\w+:[ \xa0]*)?", re.MULTILINE)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -35,7 +36,8 @@ def read_yaml(text: str, file: str, notify: Notify) -> Any:
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = DEEPEST
     try:
-        node = yaml.compose(text)
+        # Text copied from a web page has no-break spaces, which YAML would read as part of a key.
+        node = yaml.compose(_LINE_START.sub(lambda start: start[0].replace("\xa0", " "), text))
     except MarkedYAMLError as error:
         raise _refuse(file, *_syntax_error(error, text)) from None
     except YAMLError as error:
@@ -53,6 +55,8 @@ def _syntax_error(error: MarkedYAMLError, text: str) -> tuple[int, str]:
         return line, _TOO_DEEP
     if "\t" in "".join(text.split("\n")[line - 1 : line]):
         return line, "YAML does not allow tabs here. Use spaces."
+    if "character '`'" in problem:
+        return line, "This line starts with a backtick. Remove any ``` lines, or put the text in quotes."
     if "mapping values" in problem:
         return line, "There is a colon where none can be. Put the text in quotes, or check the indentation."
     if "quoted scalar" in str(error.context):

@@ -193,7 +193,9 @@ class Question(Section):
 
     def field(self, part: int | None = None) -> str:
         """The name of a form control. The prefix keeps it clear of the page's own fields."""
-        return f"q.{self.name}" if part is None else f"q{part}.{self.name}"
+        # Browsers rewrite line breaks in the names that they post.
+        name = self.name.replace("\n", "%0A").replace("\r", "%0D")
+        return f"q.{name}" if part is None else f"q{part}.{name}"
 
     def entry(self, posted: Posted, part: int | None = None) -> str:
         given = posted.get(self.field(part), ())

@@ -55,7 +55,11 @@ class BestWorst(Question):
         if not isinstance(raw, Mapping) or not all(raw.get(end) not in (None, "") for end in ENDS):
             raise AnswerError(gettext("Choose both the best and the worst."))
         value = {end: str(raw[end]) for end in ENDS}
-        if members := self.members(item):
+        if item is not None:
+            if not (members := self.members(item)):
+                raise AnswerError(
+                    f"The item is not a tuple. List the things to compare in {self.items_key!r}."
+                )
             known = dict(zip(ascii_uppercase, members, strict=False)) | {name: name for name in members}
             for end, given in value.items():
                 if given not in known:

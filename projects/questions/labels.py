@@ -10,9 +10,10 @@ from pydantic import AfterValidator, AliasChoices, Field, SerializerFunctionWrap
 from projects.questions.markup import phrase
 from projects.questions.values import AnswerError, as_number
 from projects.questions.wording import gettext
-from projects.schema import Mistake, Reader, Section, placed, repeated
+from projects.schema import Mistake, Reader, Section, folded, placed, repeated
 
 MAX_LABELS = 2000
+_NUMBERED = re.compile(r"\+?(-?[0-9]+(?:\.[0-9]+)?)")
 _WORDS = ("text", "displayed_label", "label")
 _SNAKE_CASE = re.compile(r"[A-Za-z0-9]+(_[A-Za-z0-9]+)+")
 
@@ -102,11 +103,11 @@ def find_label(raw: object, labels: Sequence[Label]) -> str:
         if label.name == raw:
             return label.name
     if isinstance(raw, str | int | float):
-        spelled, number = str(raw).strip().casefold(), as_number(raw)
+        spelled, number = folded(str(raw)), as_number(raw)
         spellings = {spelled, "yes" if raw else "no"} if isinstance(raw, bool) else {spelled}
         for found in (
-            [label for label in labels if label.name.casefold() in spellings],
-            [label for label in labels if label.text and label.text.casefold() in spellings],
+            [label for label in labels if folded(label.name) in spellings],
+            [label for label in labels if label.text and folded(label.text) in spellings],
             [label for label in labels if number is not None and as_number(label.name) == number],
         ):
             if len(found) == 1:
@@ -122,9 +123,15 @@ def scores_of(labels: Sequence[Label]) -> tuple[float, ...]:
 
 
 def shortcuts(labels: Sequence[Label]) -> list[str]:
-    """A key for each label in the order shown: its own, or the digit that it is, or its position."""
-    if all(len(label.name) == 1 and label.name.isdigit() for label in labels):
-        return [label.key_value.lower() or label.name for label in labels]
+    """A key for each label in the order shown: its own, or the digit that it starts with, or its position."""
+    numbers = [found[1] for label in labels if (found := _NUMBERED.match(label.name))]
+    if len(set(numbers)) == len(labels) and any(len(number) == 1 for number in numbers):
+        # On a scale from 0 to 10, the key 7 must never mean the seventh point.
+        ten = "" if "0" in numbers else "0"
+        usual = [number if len(number) == 1 else ten * (number == "10") for number in numbers]
+    else:
+        usual = ["1234567890"[n : n + 1] for n in range(len(labels))]
     taken = {label.key_value for label in labels}
-    by_position = [key if key not in taken else "" for key in "1234567890"] + [""] * len(labels)
-    return [label.key_value.lower() or key for label, key in zip(labels, by_position, strict=False)]
+    return [
+        label.key_value.lower() or key * (key not in taken) for label, key in zip(labels, usual, strict=True)
+    ]

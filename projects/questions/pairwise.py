@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -251,13 +252,17 @@ class Pairwise(Rows):
     def _scale_context(self, view: View, direction: int) -> dict[str, Any]:
         points, words = self.scale.points, self.scale.labels
         better = [gettext("%(side)s is much better") % {"side": name} for name in self.side_names]
+        ends = [words.get("min") or words.get(points[0], ""), words.get("max") or words.get(points[-1], "")]
+        if self.randomize_order:
+            # Words such as "The original is better" would stand over the wrong side half of the time.
+            ends = [end * bool(re.search(rf"\b{side}\b", end)) for end, side in zip(ends, "AB", strict=True)]
         chosen = self.entry_of(view)
         return {
             "points": [
                 {"value": value, "key": "1234567890"[n : n + 1], "checked": value == chosen, "number": n + 1}
                 for n, value in enumerate(points[::direction])
             ],
-            "low": phrase(words.get("min") or words.get(points[0]) or better[0]),
+            "low": phrase(ends[0] or better[0]),
             "middle": phrase(words.get("center") or words.get(points[len(points) // 2], "")),
-            "high": phrase(words.get("max") or words.get(points[-1]) or better[1]),
+            "high": phrase(ends[1] or better[1]),
         }

@@ -26,7 +26,7 @@ from projects.questions.soft_label import SoftLabel
 from projects.questions.span import Span
 from projects.questions.text import Text
 from projects.questions.values import as_number
-from projects.schema import Mistake, listing, placed, repeated, suggestion
+from projects.schema import Mistake, folded, listing, placed, repeated, suggestion
 
 _Union = (
     Radio | Select | Multiselect | Likert | Slider | Number | Text | SoftLabel | Multirate | RubricEval
@@ -52,7 +52,7 @@ def _current_shape(data: Any) -> Any:
     kind = data.get("annotation_type")
     if not isinstance(kind, str) or not kind:
         raise Mistake(f"The question has no `annotation_type`. Add one of: {listing(TYPES)}.")
-    data["annotation_type"] = _OLDER_TYPES.get(kind.lower(), kind.lower())
+    data["annotation_type"] = _OLDER_TYPES.get(folded(kind), folded(kind))
     if data["annotation_type"] not in TYPES:
         raise Mistake(
             f"Aril has no question type {str(kind)!r}.{suggestion(kind, TYPES)} "

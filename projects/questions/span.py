@@ -25,6 +25,7 @@ from projects.questions.wording import gettext
 from projects.schema import Reader
 
 MOST_SPANS = 2000
+_MOST_CHARACTERS = 100_000_000
 _NUMBERED = re.compile(r"(.*) #([0-9]{1,6})")
 
 
@@ -67,9 +68,10 @@ class Span(Question):
         given = [raw] if isinstance(raw, Mapping) else raw
         if not isinstance(given, list) or not all(isinstance(one, Mapping) for one in given):
             raise AnswerError("A span is a block with `start`, `end` and `label`.")
-        if len(given) > MOST_SPANS:
-            raise AnswerError(gettext("Choose at most %(most)s.") % {"most": MOST_SPANS})
         text = None if item is None else self.text_of(item)
+        # Each span stores its words, so a very long text takes fewer of them.
+        if len(given) > (most := min(MOST_SPANS, _MOST_CHARACTERS // len(text or " "))):
+            raise AnswerError(gettext("Choose at most %(most)s.") % {"most": most})
         spans = {(s["start"], s["end"], s["label"]): s for one in given for s in [self._span(one, text)]}
         return [spans[key] for key in sorted(spans)]
 

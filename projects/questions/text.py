@@ -10,7 +10,7 @@ from projects.questions.markup import phrase
 from projects.questions.rows import Rows
 from projects.questions.values import AnswerError, ItemLike, Measure, Observation, Value
 from projects.questions.wording import gettext
-from projects.schema import Reader, is_on
+from projects.schema import Reader, folded, is_on
 
 LONGEST = 20_000
 
@@ -73,7 +73,7 @@ class Text(Rows):
         return text
 
     def matches_one(self, value: Value, expected: Value) -> bool:
-        return str(value or "").casefold().split() == str(expected).casefold().split()
+        return folded(str(value or "")) == folded(str(expected))
 
     def measures(self) -> tuple[Measure, ...]:
         return tuple(self.measure("text", label.name) for label in self.labels) or (self.measure("text"),)

@@ -159,6 +159,14 @@ def test_a_data_directory_and_task_dir(write):
     assert [row.item.text for row in loaded.items()] == ["A", "B"]
 
 
+def test_a_study_copied_from_a_web_page(write):
+    path = write("list_as_text: {text_list_prefix_type: number}")
+    expected = load_study(path).study
+    text = path.read_text().replace("  ", "\xa0\xa0").replace("name: ", "name:\xa0")
+    path.write_text(text.replace("radio", "Radio").replace("number", "NUMBER"))
+    assert load_study(path).study == expected
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_study_as_windows_saves_it(write, encoding):
     path = write("annotation_instructions: |\n  Jugez le ton, pas l’idée. Déjà vu à côté?\n  Merci.\n")

@@ -1,6 +1,7 @@
 import pytest
 
 from projects.questions import AnswerError, make_question
+from projects.questions.labels import shortcuts
 from tests.projects.questions.samples import ITEM, form_of, question
 
 
@@ -101,3 +102,26 @@ def test_ranks_are_complete_and_tied_only_when_allowed():
     for wrong in (tied, {"low": 1}, ["low", "low", "high"]):
         with pytest.raises(AnswerError):
             question("ranking").coerce(wrong)
+
+
+@pytest.mark.parametrize(
+    ("labels", "keys"),
+    [
+        (range(11), [*"0123456789", ""]),
+        (range(1, 11), [*"1234567890"]),
+        (["3 (good)", "2", "1 (bad)"], [*"321"]),
+        ([-1, 0, "+1"], ["", "0", "1"]),
+        (["18 to 34", "35 or older"], [*"12"]),
+        (["a", {"name": "b", "key_value": "1"}], ["", "1"]),
+    ],
+)
+def test_a_digit_never_chooses_another_number(labels, keys):
+    assert shortcuts(question("radio", labels=list(labels)).options) == keys
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"), [("A is kinder", "A is kinder"), ("Ours wins", "A is much better")]
+)
+def test_the_ends_of_a_shuffled_pair_name_only_sides(words, shown):
+    form = form_of("strength", randomize_order=True, scale={"labels": {"min": words}})
+    assert f"<bdi>{shown}</bdi>" in form.render(ITEM, seed=1)
