@@ -1,5 +1,4 @@
 from django.db import models
-from django.db.models import Q
 
 from aggregation.models.fits import Fit
 from assignment.models import Enrolment
@@ -53,9 +52,8 @@ class ItemResult(models.Model):
     item = models.ForeignKey(Item, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False)
     # The row of the item, where a question's rows come from the item.
     part = models.TextField(blank=True)
-    # Its place by falling entropy, and in the order of the items. Lists are paged by these.
+    # Its place by falling entropy, by which lists are paged.
     rank = models.IntegerField()
-    place = models.IntegerField()
 
     status = models.CharField(max_length=10, choices=Status)
     label = models.TextField()
@@ -66,7 +64,7 @@ class ItemResult(models.Model):
     divisive = models.FloatField(null=True)
     # Lists by label (p, votes, soft), a rating's score and interval, and what the other methods chose.
     detail = models.JSONField()
-    # For each group, [answers, probabilities by label]. Sensitive.
+    # [answers by group, probabilities by group and label]. Sensitive.
     groups = models.JSONField(null=True)
 
     class Meta:
@@ -74,9 +72,7 @@ class ItemResult(models.Model):
             models.Index(fields=["result", "item"], name="results_by_item"),
             models.Index(fields=["result", "rank"], name="results_by_entropy"),
             models.Index(fields=["result", "status", "rank"], name="results_by_status"),
-            models.Index(
-                fields=["result", "status", "item"], condition=~Q(status="settled"), name="unsettled_results"
-            ),
+            models.Index(fields=["result", "status", "item"], name="results_by_status_and_item"),
         ]
 
     def __str__(self) -> str:
@@ -104,6 +100,12 @@ class Score(models.Model):
 class Standing(models.Model):
     """What one fit found about one annotator, over all the questions."""
 
+    class Verdict(models.TextChoices):
+        SPAM = "spam"
+        UNCLEAR = "unclear"
+        DISSENTING = "dissenting"
+        SOUND = "sound"
+
     fit = models.ForeignKey(Fit, models.CASCADE, related_name="standings", db_index=False)
     enrolment = models.ForeignKey(Enrolment, models.CASCADE, related_name="standings")
     # Its place by rising competence.
@@ -117,6 +119,9 @@ class Standing(models.Model):
     spam_probability = models.FloatField()
     # The log Bayes factor for "not reading the items" against "reading them".
     evidence = models.FloatField()
+    verdict = models.CharField(max_length=12, choices=Verdict)
+    # The likeliest kind of spam: random, constant or contrary.
+    kind = models.CharField(max_length=12)
     # The same figures for each question, by its name.
     questions = models.JSONField(default=dict)
 

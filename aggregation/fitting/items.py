@@ -1,0 +1,186 @@
+"""From a fitted measure to a row for each item."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from aggregation.fitting.measures import Fitted
+from aggregation.models import ItemResult
+from crowdstats.arrays import Floats, Ints, entropy, spans
+from crowdstats.labelling import likeliest
+from crowdstats.models.dawid_skene import fit_dawid_skene
+from crowdstats.models.mace import fit_mace
+
+Status = ItemResult.Status
+STATUSES = (Status.SETTLED.value, Status.AMBIGUOUS.value, Status.DIVIDED.value)
+
+SURE = 0.8  # the confidence of a settled item
+CONSENSUS = 0.7  # on a subjective question, the share of honest opinion behind it
+DIVIDED = 0.5
+# With more classes than this, an item keeps only its likeliest ones.
+MOST_CLASSES = 24
+DIGITS = 5
+
+
+class Row(NamedTuple):
+    """The columns of an ItemResult."""
+
+    item_id: int
+    part: str
+    rank: int
+    status: str
+    label: str
+    confidence: float
+    entropy: float
+    n: int
+    divisive: float | None
+    detail: dict[str, Any]
+    groups: list[Any] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    """For every unit of a fitted measure, reported or not."""
+
+    labels: list[str]
+    confidence: Floats
+    entropy: Floats
+    status: Ints  # places in STATUSES
+    soft: Floats
+
+
+def class_names(fitted: Fitted) -> list[str]:
+    return [f"{name:g}" if isinstance(name, float) else str(name) for name in fitted.result.classes]
+
+
+def weighted_mean(fitted: Fitted, table: Floats) -> Floats:
+    """Each unit's mean of `table`, which has a row for each distinct observation, with spam weighted out."""
+    ballots, weight = fitted.ballots, fitted.vote_trust + 1e-9
+    codes = ballots.column.code[ballots.reading]
+    sums = [np.bincount(ballots.unit, weight * values[codes]) for values in table.T]
+    means: Floats = np.column_stack(sums) / np.bincount(ballots.unit, weight)[:, None]
+    return means
+
+
+def shown_options(fitted: Fitted) -> list[tuple[str, ...]]:
+    """The things that were compared in each unit."""
+    ballots = fitted.ballots
+    code = np.empty(len(ballots.item), int)
+    code[ballots.unit] = ballots.column.code[ballots.reading]
+    return [ballots.column.observations[each].options for each in code.tolist()]
+
+
+def mean_ranks(fitted: Fitted) -> Floats:
+    """An option that someone left out shares the places after those that they ranked."""
+    names, table = fitted.measure.labels, []
+    for seen in fitted.ballots.column.observations:
+        ranks = dict(zip(seen.options, seen.value, strict=True))
+        table.append([ranks.get(name, (len(ranks) + 1 + len(names)) / 2) for name in names])
+    return weighted_mean(fitted, np.array(table, float))
+
+
+def labels_of(fitted: Fitted) -> list[str]:
+    measure, result = fitted.measure, fitted.result
+    if measure.kind == "interval" and result.ratings:
+        return [f"{score:.4g}" if abs(score) < 1000 else f"{score:.0f}" for score in result.ratings.score.tolist()]
+    if measure.kind == "ranking":
+        orders = np.argsort(mean_ranks(fitted), axis=1, kind="stable").tolist()
+        return [" > ".join(measure.labels[place] for place in order) for order in orders]
+    if measure.kind == "best-worst":
+        places = (ord(letter) - ord("A") for letter in result.items.labels)
+        return [options[min(at, len(options) - 1)] for options, at in zip(shown_options(fitted), places, strict=True)]
+    if measure.kind == "distribution":
+        return [measure.labels[place] for place in opinion_of(fitted).argmax(axis=1).tolist()]
+    return list(map(str, result.items.labels))
+
+
+def opinion_of(fitted: Fitted) -> Floats:
+    if fitted.measure.kind == "distribution":
+        return weighted_mean(fitted, np.array([seen.value for seen in fitted.ballots.column.observations]))
+    return fitted.result.soft_labels()
+
+
+def consensus(soft: Floats, *, ordered: bool) -> Floats:
+    """The largest share of opinion on one label or, on a scale, on a run of neighbouring ones."""
+    width = max(1, round(0.4 * soft.shape[1])) if ordered else 1
+    runs: Floats = np.lib.stride_tricks.sliding_window_view(soft, width, axis=1).sum(axis=2).max(axis=1)
+    return runs
+
+
+def verdicts_of(fitted: Fitted) -> Verdicts:
+    result, kind, soft = fitted.result, fitted.measure.kind, opinion_of(fitted)
+    confidence, spread = result.items.confidence, result.items.entropy
+    settled = confidence >= SURE
+    if fitted.nature == "subjective" or kind in ("interval", "distribution"):
+        share = consensus(soft, ordered=result.scale != "nominal")
+        settled, spread = share >= CONSENSUS, entropy(soft)
+        # These labels are means, so there is no one class to be confident of.
+        confidence = share if kind in ("interval", "distribution") else confidence
+    status = np.where(settled, 0, 1)
+    if result.groups and result.groups.differ:
+        labels = result.groups.label_codes
+        status[(result.groups.divisive > DIVIDED) & (labels != labels[:, :1]).any(axis=1)] = 2
+    return Verdicts(labels_of(fitted), confidence, spread, status, soft)
+
+
+def other_methods(fitted: Fitted) -> dict[str, Ints]:
+    """Each unit's class by the classic methods. A tied majority is -1."""
+    votes, counts = fitted.result.votes, fitted.result.counts()
+    tied = (counts == counts.max(axis=1, keepdims=True)).sum(axis=1) > 1
+    chosen: dict[str, Ints] = {"majority": np.where(tied, -1, counts.argmax(axis=1))}
+    mace = fitted.result.items if fitted.result.method == "mace" else fit_mace(votes).labelled(votes)
+    chosen["mace"] = likeliest(votes, mace.probabilities)
+    if len(votes.classes) <= MOST_CLASSES:
+        chosen["dawid-skene"] = likeliest(votes, fit_dawid_skene(votes).probabilities)
+    return chosen
+
+
+def rounded(values: Any) -> Any:
+    return np.round(np.asarray(values, float), DIGITS).tolist()
+
+
+def item_rows(fitted: Fitted, verdicts: Verdicts, methods: dict[str, Ints]) -> Iterator[Row]:
+    ballots, result, groups = fitted.ballots, fitted.result, fitted.result.groups
+    units = np.flatnonzero(fitted.reported)
+    order = np.lexsort((np.round(verdicts.confidence[units], DIGITS), -np.round(verdicts.entropy[units], DIGITS)))
+    ranks, counts = np.argsort(order), result.counts()
+    extras = _extras(fitted)
+    for span in spans(len(units), 1, 5000):
+        at = units[span]
+        tables = {"p": result.items.probabilities[at], "soft": verdicts.soft[at], "votes": counts[at]}
+        by_group = groups.probabilities[at] if groups else None
+        details: dict[str, Any] = {}
+        if len(result.classes) > MOST_CLASSES:
+            kept = np.argsort(-tables["p"] - tables["votes"], axis=1, kind="stable")[:, : MOST_CLASSES // 2]
+            tables = {name: np.take_along_axis(table, kept, 1) for name, table in tables.items()}
+            by_group = None if by_group is None else np.take_along_axis(by_group, kept[:, None], 2)
+            details["classes"] = kept.tolist()
+        details |= {"p": rounded(tables["p"]), "soft": rounded(tables["soft"]), "votes": tables["votes"].tolist()}
+        details |= {name: codes[at].tolist() for name, codes in methods.items()}
+        details |= {name: [values[unit] for unit in at.tolist()] for name, values in extras.items()}
+        nothing = [None] * len(at)
+        yield from map(
+            Row,
+            ballots.item[at].tolist(),
+            map(ballots.part.values.__getitem__, ballots.part.codes[at].tolist()),
+            ranks[span].tolist(),
+            map(STATUSES.__getitem__, verdicts.status[at].tolist()),
+            map(verdicts.labels.__getitem__, at.tolist()),
+            rounded(verdicts.confidence[at]),
+            rounded(verdicts.entropy[at]),
+            result.items.n[at].tolist(),
+            rounded(groups.divisive[at]) if groups else nothing,
+            (dict(zip(details, values, strict=True)) for values in zip(*details.values(), strict=True)),
+            map(list, zip(groups.n[at].tolist(), rounded(by_group), strict=True)) if groups else nothing,
+        )
+
+
+def _extras(fitted: Fitted) -> dict[str, list[Any]]:
+    kind, ratings = fitted.measure.kind, fitted.result.ratings
+    if ratings:
+        return {"score": rounded(np.column_stack([ratings.score, ratings.low, ratings.high]))}
+    if kind in ("best-worst", "pair"):
+        return {"options": shown_options(fitted)}
+    return {"ranks": rounded(mean_ranks(fitted))} if kind == "ranking" else {}

@@ -1,0 +1,100 @@
+"""Fitting each measure of a study."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from aggregation.backgrounds import Backgrounds
+from aggregation.fitting.ballots import Ballots, ballots_of, votes_in
+from aggregation.natures import NATURES
+from aggregation.sheet import Sheet
+from crowdstats import MaceOptions, Result, StatsError, WarmStart, aggregate
+from crowdstats.arrays import Bools
+from projects.definition.fitting import Nature, least_answers, nature_of
+from projects.models import Item, Project
+from projects.questions import Measure
+
+UNMODELLED = ("span", "text")
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """The units of `ballots` are the items of `result`, in the same order."""
+
+    measure: Measure
+    nature: Nature
+    ballots: Ballots
+    result: Result
+    # The units that have enough answers for a result. The others, and gold items, only inform the fit.
+    reported: Bools
+
+    @cached_property
+    def vote_trust(self) -> Any:
+        """For each of the ballots' votes, how much its giver counts."""
+        people = self.result.annotators
+        return people.trust[np.searchsorted(people.ids, self.ballots.person)]
+
+
+@dataclass(frozen=True)
+class Waiting:
+    measure: Measure
+    why: str
+
+
+def waiting_for(project: Project, ready: int) -> str:
+    least, wanted = least_answers(project.study), project.study.mace.min_items
+    if ready >= wanted:
+        return ""
+    answers = "1 answer" if least == 1 else f"{least} answers"
+    return f"Results start once {wanted:,} items have {answers} each. So far: {ready:,}."
+
+
+def known_labels(project: Project, measure: Measure, ballots: Ballots) -> dict[int, Any]:
+    """The expected answers of gold items, and the decisions that were marked as gold."""
+    question = project.study.form.by_name[measure.question]
+    truths = list(project.decisions.filter(measure=measure.key, gold=True).values_list("item", "part", "label"))
+    for item in project.items.filter(kind=Item.Kind.GOLD) if ballots.gold.any() else ():
+        expected = (item.expected or {}).get(question.name)
+        for seen in () if expected is None else question.observe(expected, item):
+            if seen.measure == measure.key:
+                truths += [(item.pk, part, label) for part, label in votes_in(measure, seen)]
+    units = ((ballots.unit_of(item, part), label) for item, part, label in truths)
+    order = ballots.order
+    return {unit: label for unit, label in units if unit is not None and (not order or label in order)}
+
+
+def fit_measure(
+    sheet: Sheet, measure: Measure, backgrounds: Backgrounds, start: bytes | None = None
+) -> Fitted | Waiting:
+    project, study = sheet.project, sheet.project.study
+    ballots = ballots_of(sheet.column(measure.key))
+    reported = (np.bincount(ballots.unit) >= least_answers(study)) & ~ballots.gold
+    if why := waiting_for(project, len(np.unique(ballots.item[reported]))):
+        return Waiting(measure, why)
+    nature, mace = nature_of(study, measure.question), study.mace
+    try:
+        result = aggregate(
+            *ballots.columns(),
+            method=NATURES[nature].method,
+            scale=ballots.scale,
+            order=ballots.order,
+            known=known_labels(project, measure, ballots),
+            attributes=backgrounds.planned or backgrounds.attributes,
+            seed=study.results.seed,
+            mace=MaceOptions(mace.num_restarts, mace.num_iters, mace.alpha, mace.beta),
+            previous=WarmStart.from_bytes(start) if start else None,
+        )
+    except StatsError as error:
+        return Waiting(measure, str(error))
+    return Fitted(measure, nature, ballots, result, reported)
+
+
+def fit_measures(
+    sheet: Sheet, backgrounds: Backgrounds, starts: Mapping[str, bytes] | None = None
+) -> Iterator[Fitted | Waiting]:
+    for measure in sheet.project.study.measures:
+        if measure.kind not in UNMODELLED:
+            yield fit_measure(sheet, measure, backgrounds, (starts or {}).get(measure.key))

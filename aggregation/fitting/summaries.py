@@ -1,0 +1,117 @@
+"""The totals that pages show for a fitted measure, so that no page has to count."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from aggregation.backgrounds import Backgrounds
+from aggregation.fitting.items import STATUSES, Verdicts, rounded
+from aggregation.fitting.measures import Fitted
+from aggregation.natures import suggest
+from crowdstats import Coefficient, krippendorff_alpha, rank_attributes
+from crowdstats.arrays import Bools, Floats, Ints
+from crowdstats.labelling import likeliest
+
+ENTROPY_BINS = 10
+MOST_DIVISIVE = 10
+
+
+def counts_by_status(status: Ints) -> dict[str, int]:
+    return dict(zip(STATUSES, np.bincount(status, minlength=len(STATUSES)).tolist(), strict=True))
+
+
+def entropy_counts(entropy: Floats) -> list[int]:
+    counts: list[int] = np.histogram(entropy, ENTROPY_BINS, (0, 1))[0].tolist()
+    return counts
+
+
+def alpha_of(fitted: Fitted, keep: Bools) -> Coefficient:
+    votes = fitted.result.votes
+    if keep.all():
+        return fitted.result.agreement.alpha
+    answers = votes.label if votes.value is None else votes.value
+    return krippendorff_alpha(votes.item[keep], answers[keep], votes.scale, seed=fitted.result.seed)
+
+
+def summary_of(fitted: Fitted, verdicts: Verdicts, methods: dict[str, Ints]) -> dict[str, Any]:
+    result, votes, reported = fitted.result, fitted.result.votes, fitted.reported
+    data = ~fitted.ballots.gold[votes.item]
+    honest = data & ~result.annotators.flagged[votes.annotator]
+    alpha = alpha_of(fitted, data)
+    without_spam = None if np.array_equal(honest, data) else alpha_of(fitted, honest)
+    chosen, classes = likeliest(votes, result.items.probabilities), len(result.classes)
+    differs = np.any([codes != chosen for codes in methods.values()], axis=0)
+    summary = {
+        "items": int(reported.sum()),
+        "waiting_items": int((~reported & ~fitted.ballots.gold).sum()),
+        "answers": int(data.sum()),
+        "annotators": len(result.annotators.ids),
+        "known": int((votes.known >= 0).sum()),
+        "converged": bool(result.converged),
+        "notes": list(result.notes),
+        "alpha": asdict(alpha),
+        "alpha_without_spam": without_spam and asdict(without_spam),
+        "votes": np.bincount(votes.label[data], minlength=classes).tolist(),
+        "labels": np.bincount(chosen[reported], minlength=classes).tolist(),
+        "opinion": rounded(verdicts.soft[reported].mean(axis=0)),
+        "statuses": counts_by_status(verdicts.status[reported]),
+        "entropy": entropy_counts(verdicts.entropy[reported]),
+        "methods_differ": int(differs[reported].sum()),
+        "suggestion": suggest((without_spam or alpha).value, bool(result.groups and result.groups.differ)),
+    }
+    if result.ratings:
+        scores = result.ratings.score[reported]
+        counts, edges = np.histogram(scores, 12)
+        summary["scores"] = {"mean": float(scores.mean()), "edges": edges.tolist(), "counts": counts.tolist()}
+    return summary
+
+
+def groups_of(fitted: Fitted, verdicts: Verdicts, backgrounds: Backgrounds) -> tuple[dict[str, Any], dict[str, Any]]:
+    """What all staff may see of the groups, and what needs the permission to see survey answers."""
+    result, groups = fitted.result, fitted.result.groups
+    if groups is None:
+        return {}, {}
+    tested = list(result.attributes)
+    others = {name: people for name, people in backgrounds.attributes.items() if name not in backgrounds.planned}
+    if backgrounds.planned and others:
+        tested += rank_attributes(result.votes, others, result.seed)
+    divided = np.flatnonzero(fitted.reported & (verdicts.status == STATUSES.index("divided")))
+    most = divided[np.argsort(-groups.divisive[divided], kind="stable")[:MOST_DIVISIVE]]
+    public = {
+        "attribute": groups.attribute,
+        "finding": groups.finding,
+        "differ": groups.differ,
+        "p_value": groups.p_value,
+        "explained": groups.explained,
+        "divisive_share": float(groups.divisive[fitted.reported].mean()),
+        "most_divisive": fitted.ballots.item[most].tolist(),
+        "attributes": [asdict(each) | {"planned": each.name in backgrounds.planned} for each in tested],
+    }
+    points = _points(fitted)
+    profiles = [
+        {
+            "name": str(name),
+            "people": int(groups.people[place]),
+            "answers": int(groups.n[:, place].sum()),
+            "coverage": float((groups.n[fitted.reported, place] > 0).mean()),
+            "lean": rounded(groups.lean[place]),
+            "shift": None if points is None else float(groups.lean[place] @ points),
+            "alpha": groups.agreement.within[name].alpha.value,
+        }
+        for place, name in enumerate(groups.names)
+    ]
+    sensitive: dict[str, Any] = {"names": list(map(str, groups.names))}
+    # Few of a group may have labelled so far, and then its totals would show who they are.
+    safe = backgrounds.may_show([*groups.people.tolist(), int((groups.member < 0).sum())])
+    (public if safe else sensitive).update(profiles=profiles, alpha_between=groups.agreement.between.alpha.value)
+    return public, sensitive
+
+
+def _points(fitted: Fitted) -> Floats | None:
+    """The mean rating within each class."""
+    votes = fitted.result.votes
+    if votes.value is None:
+        return None
+    classes = len(votes.classes)
+    return np.bincount(votes.label, votes.value, classes) / np.bincount(votes.label, minlength=classes).clip(1)

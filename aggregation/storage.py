@@ -1,0 +1,61 @@
+"""Writing and deleting results in statements short enough that annotators barely wait for the database."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Any
+
+from django.db import connection
+from django.db.models import JSONField, Max, Model, Q
+from django.utils import timezone
+from pydantic_core import to_json
+
+from aggregation.models import Fit, Result
+
+BATCH = 500
+DELETE_BATCH = 2000
+# The record keeps the latest fits, and further back those that can be repeated exactly.
+KEEP_LATEST, KEEP_EXACT = 10, 40
+
+
+def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], **shared: int) -> None:
+    """Several times quicker than bulk_create, and all the work but the statement itself is outside the lock."""
+    as_json = [n for n, name in enumerate(columns) if isinstance(model._meta.get_field(name), JSONField)]
+    names = ", ".join(f'"{name}"' for name in (*shared, *columns))
+    slots = f"({', '.join([*(f'{value:d}' for value in shared.values()), *['%s'] * len(columns)])})"
+    rows = iter(rows)
+    while batch := list(islice(rows, BATCH)):
+        values = [value for row in batch for value in row]
+        for n in as_json:
+            values[n :: len(columns)] = [
+                None if value is None else to_json(value, inf_nan_mode="null").decode()
+                for value in values[n :: len(columns)]
+            ]
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"INSERT INTO {model._meta.db_table} ({names}) VALUES {', '.join([slots] * len(batch))}", values
+            )
+
+
+def delete_ranked(rows: Any) -> None:
+    last = rows.aggregate(last=Max("rank"))["last"]
+    for first in range(0, 0 if last is None else last + 1, DELETE_BATCH):
+        rows.filter(rank__lt=first + DELETE_BATCH).delete()
+
+
+def empty(fit: Fit) -> None:
+    delete_ranked(fit.standings)
+    for result in fit.results.only("pk", "fit"):
+        delete_ranked(result.items)
+        delete_ranked(result.scores)
+    fit.results.all().delete()
+
+
+def prune(project_id: int) -> None:
+    """Drop the results of earlier fits, and the oldest records. Call it only from the project's fit job."""
+    earlier = Fit.objects.filter(project=project_id, current=None).order_by("-pk")
+    free = earlier.filter(Q(held_until=None) | Q(held_until__lt=timezone.now()))
+    for fit in free.filter(pk__in=Result.objects.filter(fit__project=project_id).values("fit")):
+        empty(fit)
+    records = [(pk, warm) for pk, warm, outline in earlier.values_list("pk", "warm", "outline") if outline]
+    kept = {pk for pk, _ in records[:KEEP_LATEST]}.union([pk for pk, warm in records if not warm][:KEEP_EXACT])
+    free.exclude(pk__in=kept).delete()

@@ -1,0 +1,1 @@
+"""Evidence about annotators that goes beyond one question's labels."""
