@@ -12,15 +12,12 @@ from django.db import connection
 from numpy.typing import NDArray
 from pydantic_core import from_json
 
+from aggregation.counting import EPOCH
 from crowdstats.arrays import Bools, Floats, Ints
 from projects.models import Item, Project
 from projects.questions import Measure, Observation, PlainItem, Question
 
 CHUNK = 20_000
-EPOCH = {
-    "sqlite": "(julianday(answered_at) - 2440587.5) * 86400",
-    "postgresql": "date_part('epoch', answered_at)",
-}
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,8 +10,8 @@ from aggregation.fitting.measures import Fitted
 from aggregation.models import ItemResult
 from crowdstats.arrays import Floats, Ints, entropy, spans
 from crowdstats.labelling import likeliest
-from crowdstats.models.dawid_skene import fit_dawid_skene
-from crowdstats.models.mace import fit_mace
+from crowdstats.methods.dawid_skene import fit_dawid_skene
+from crowdstats.methods.mace import fit_mace
 
 Status = ItemResult.Status
 STATUSES = (Status.SETTLED.value, Status.AMBIGUOUS.value, Status.DIVIDED.value)

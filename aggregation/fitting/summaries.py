@@ -12,6 +12,7 @@ from aggregation.natures import suggest
 from crowdstats import Coefficient, krippendorff_alpha, rank_attributes
 from crowdstats.arrays import Bools, Floats, Ints
 from crowdstats.labelling import likeliest
+from surveys.batches import SMALLEST_GROUP
 
 ENTROPY_BINS = 10
 MOST_DIVISIVE = 10
@@ -70,7 +71,7 @@ def summary_of(fitted: Fitted, verdicts: Verdicts, methods: dict[str, Ints]) -> 
 def groups_of(fitted: Fitted, verdicts: Verdicts, backgrounds: Backgrounds) -> tuple[dict[str, Any], dict[str, Any]]:
     """What all staff may see of the groups, and what needs the permission to see survey answers."""
     result, groups = fitted.result, fitted.result.groups
-    if groups is None:
+    if groups is None or not groups.names:
         return {}, {}
     tested = list(result.attributes)
     others = {name: people for name, people in backgrounds.attributes.items() if name not in backgrounds.planned}
@@ -88,23 +89,31 @@ def groups_of(fitted: Fitted, verdicts: Verdicts, backgrounds: Backgrounds) -> t
         "most_divisive": fitted.ballots.item[most].tolist(),
         "attributes": [asdict(each) | {"planned": each.name in backgrounds.planned} for each in tested],
     }
-    points = _points(fitted)
+    points, names = _points(fitted), list(map(str, groups.names))
+    leanings = [
+        {
+            "name": name,
+            "lean": np.round(lean, 2).tolist(),
+            "shift": None if points is None else round(float(lean @ points), 2),
+        }
+        for name, lean in zip(names, groups.lean, strict=True)
+    ]
     profiles = [
         {
-            "name": str(name),
+            "name": names[place],
             "people": int(groups.people[place]),
             "answers": int(groups.n[:, place].sum()),
             "coverage": float((groups.n[fitted.reported, place] > 0).mean()),
-            "lean": rounded(groups.lean[place]),
-            "shift": None if points is None else float(groups.lean[place] @ points),
             "alpha": groups.agreement.within[name].alpha.value,
         }
         for place, name in enumerate(groups.names)
     ]
-    sensitive: dict[str, Any] = {"names": list(map(str, groups.names))}
-    # Few of a group may have labelled so far, and then its totals would show who they are.
-    safe = backgrounds.may_show([*groups.people.tolist(), int((groups.member < 0).sum())])
-    (public if safe else sensitive).update(profiles=profiles, alpha_between=groups.agreement.between.alpha.value)
+    sensitive = {
+        "names": names,
+        "profiles": profiles,
+        "alpha_between": groups.agreement.between.alpha.value,
+    }
+    (public if groups.people.min() >= SMALLEST_GROUP else sensitive)["leanings"] = leanings
     return public, sensitive
 
 

@@ -1,0 +1,65 @@
+"""Results in plain sentences, for pages, reports and commands. Nothing here is sensitive unless it is passed in."""
+
+from typing import Any
+
+from aggregation.models import Result
+
+FAINT_LEAN = 0.02
+
+
+def counted(n: int, one: str, many: str = "") -> str:
+    return f"{n:,} {one if n == 1 else many or one + 's'}"
+
+
+def p_value(p: float) -> str:
+    return f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+
+
+def describe_alpha(alpha: dict[str, Any]) -> str:
+    if alpha["value"] is None:
+        return f"Krippendorff's alpha is undefined: {alpha['reason']}."
+    interval = "" if alpha["low"] is None else f" (95% interval {alpha['low']:.3f} to {alpha['high']:.3f})"
+    return f"Krippendorff's alpha is {alpha['value']:.4f}{interval}."
+
+
+def describe_groups(groups: dict[str, Any]) -> str:
+    """`groups` is a result's field of that name."""
+    if not groups:
+        return ""
+    name, p = groups["attribute"], p_value(groups["p_value"])
+    size = (
+        f"That accounts for {groups['explained']:.0%} of the disagreement, "
+        f"and about {groups['divisive_share']:.0%} of the items divide them."
+    )
+    return {
+        "different": f"People's answers differ by {name}, more than when they are shuffled into random groups "
+        f"({p}). {size}",
+        "suggestive": f"People's answers seem to differ by {name}: no other way to split them shows as much "
+        f"difference, but they are too few to rule out chance ({p}). {size}",
+        "no evidence": f"There is no evidence that answers differ by {name}. "
+        f"People who are shuffled into random groups differ about as much ({p}).",
+        "untestable": f"Too few people share items to tell whether answers differ by {name}.",
+    }[groups["finding"]]
+
+
+def describe_leaning(leaning: dict[str, Any], labels: list[str]) -> str:
+    """How one group answers, beside everyone else on the same items."""
+    shift, lean = leaning["shift"], leaning["lean"]
+    if shift:
+        return f"rates {abs(shift):.2f} {'higher' if shift > 0 else 'lower'} than the others"
+    if shift is not None or max(lean) < FAINT_LEAN:
+        return "leans no way overall"
+    return f"says “{labels[lean.index(max(lean))]}” {100 * max(lean):.0f} points more often than the others"
+
+
+def describe_result(result: Result) -> str:
+    summary = result.summary
+    if result.waiting:
+        return result.waiting
+    if result.kind == "text":
+        return f"{counted(summary['answers'], 'written answer')}."
+    statuses = ", ".join(f"{n:,} {status}" for status, n in summary["statuses"].items() if n)
+    sentences = [f"{counted(summary['items'], 'item')} ({statuses}), by {result.method}."]
+    if "alpha" in summary:
+        sentences.append(describe_alpha(summary["alpha"]))
+    return " ".join([*sentences, describe_groups(result.groups)]).strip()
