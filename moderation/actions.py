@@ -1,0 +1,174 @@
+"""What a moderator can do. Each action has a reason, is audited, and can be undone."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.errors import Refusal
+from accounts.models import User
+from aggregation.refits import refresh
+from assignment import notices
+from assignment.checks.training import send_back
+from assignment.flow import Stage, move_to
+from assignment.locking import locked
+from assignment.models import Enrolment
+from assignment.queue import recount_items
+from assignment.status import set_status
+from moderation import exclusion
+from moderation.models import Action, Case
+from moderation.queueing import settle
+from projects import audit
+from projects.models import Item, Project
+
+Kind, Status = Action.Kind, Enrolment.Status
+
+MOST_AT_ONCE = 200
+LONGEST_TEXT = 2000
+STOPS = {Kind.PAUSE: Status.PAUSED, Kind.REMOVE: Status.REMOVED}
+# The people to whom each action can apply. Flags and labels outlast a person's work, so those take anyone.
+APPLIES_TO = {
+    Kind.WARN: (Status.ACTIVE, Status.PAUSED),
+    Kind.RETRAIN: (Status.ACTIVE, Status.PAUSED),
+    Kind.PAUSE: (Status.ACTIVE,),
+    Kind.REMOVE: (Status.ACTIVE, Status.PAUSED),
+}
+
+
+def objection(kind: str, person: Enrolment) -> str:
+    """Why the action cannot be taken on this person, if it cannot."""
+    if kind in APPLIES_TO and person.status not in APPLIES_TO[Kind(kind)]:
+        return f"{person} is already {person.get_status_display().lower()}."
+    if kind in (Kind.WARN, Kind.RETRAIN) and person.status == Status.ACTIVE and person.stage == Stage.DONE:
+        return f"{person} has finished, and would not see it."
+    return ""
+
+
+def _carry_out(action: Action, person: Enrolment, case: Case) -> list[int]:
+    """Returns the items whose labels changed."""
+    if why := objection(action.kind, person):
+        raise Refusal(why)
+    action.before = {"status": person.status, "stage": person.stage}
+    items: list[int] = []
+    if action.kind in STOPS:
+        set_status(person, STOPS[Kind(action.kind)])
+    elif action.kind == Kind.WARN:
+        notices.leave(person, action.message)
+    elif action.kind == Kind.RETRAIN:
+        action.before["training"] = person.checks.get(Item.Kind.TRAINING)
+        if not send_back(person):
+            raise Refusal("This study has no instructions or training to go back to. Send a warning instead.")
+    elif action.kind == Kind.DISMISS:
+        if case.state != Case.State.QUEUED:
+            raise Refusal(f"{person} has no open flag to dismiss.")
+        for pause in person.actions.filter(automatic=True, undone_at=None):
+            _reverse(pause, person, by=action.by, reason="The flag was dismissed.")
+    elif items := exclusion.exclude(action):
+        action.labels = len(items)
+    else:
+        raise Refusal(f"{person} has no labels {'from then on ' if action.since else ''}to exclude.")
+    return items
+
+
+def _reverse(action: Action, person: Enrolment, *, by: User | None, reason: str) -> list[int]:
+    items: list[int] = []
+    if action.kind in STOPS and person.status == STOPS[Kind(action.kind)]:
+        still_paused = person.actions.filter(kind=Kind.PAUSE, undone_at=None).exclude(pk=action.pk).exists()
+        set_status(person, Status.PAUSED if still_paused else Status.ACTIVE)
+    elif action.kind == Kind.WARN:
+        person.checks["notices"] = [one for one in notices.waiting(person) if one.get("text") != action.message]
+    elif action.kind == Kind.RETRAIN and person.stage in (Stage.INSTRUCTIONS, Stage.TRAINING):
+        person.checks.pop(Item.Kind.TRAINING, None)
+        if action.before["training"]:
+            person.checks[Item.Kind.TRAINING.value] = action.before["training"]
+        move_to(person, action.before["stage"])
+    elif action.kind == Kind.EXCLUDE:
+        items = exclusion.restore(action)
+    action.undone_at, action.undone_by, action.undo_reason = timezone.now(), by, reason
+    action.save(update_fields=["undone_at", "undone_by", "undo_reason"])
+    audit.record("moderation.undone", person.project, by=by, action_id=action.pk, kind=action.kind, enrolment=person.pk)
+    return items
+
+
+def _follow_through(project: Project, actions: Sequence[Action], items: list[int], by: User | None) -> None:
+    settle({action.enrolment_id for action in actions})
+    recount_items(project, items)
+    if any(action.kind == Kind.EXCLUDE for action in actions):
+        refresh(project, by=by)
+
+
+def _in_lock_order(project: Project, ids: Sequence[int]) -> list[Enrolment]:
+    if not 0 < len(set(ids)) <= MOST_AT_ONCE:
+        raise Refusal(f"Choose from 1 to {MOST_AT_ONCE} annotators.")
+    people = list(project.enrolments.filter(pk__in=ids).select_for_update(no_key=True).order_by("pk"))
+    if len(people) < len(set(ids)):
+        raise Refusal("One of these annotators is not in this project.")
+    return people
+
+
+def _written(text: str, missing: str = "") -> str:
+    text = text.strip()
+    if len(text) > LONGEST_TEXT:
+        raise Refusal(f"Keep it to {LONGEST_TEXT:,} characters.")
+    if missing and not text:
+        raise Refusal(missing)
+    return text
+
+
+@transaction.atomic
+def act(
+    project: Project,
+    kind: str,
+    enrolment_ids: Sequence[int],
+    *,
+    by: User | None,
+    reason: str,
+    message: str = "",
+    since: datetime | None = None,
+    pause: bool = False,
+    automatic: bool = False,
+) -> list[Action]:
+    """For all of these people, or for none. With `pause`, those who are still working are paused too."""
+    reason = _written(reason, "Give a reason. It goes on the record, and the annotator does not see it.")
+    message = _written(message, "Write the message that they will see." if kind == Kind.WARN else "")
+    actions, items = [], []
+    for person in _in_lock_order(project, enrolment_ids):
+        with locked(person):
+            case, _ = Case.objects.get_or_create(enrolment=person, defaults={"project": project})
+            working = person.status == Status.ACTIVE and person.stage != Stage.DONE
+            for each in [Kind.PAUSE] * (pause and working and kind == Kind.EXCLUDE) + [Kind(kind)]:
+                action = project.actions.create(
+                    enrolment=person,
+                    kind=each,
+                    reason=reason,
+                    message=message if each in (Kind.WARN, Kind.PAUSE) else "",
+                    by=by,
+                    automatic=automatic,
+                    evidence=case.reasons,
+                    answered=person.answered,
+                    since=since if each == Kind.EXCLUDE else None,
+                )
+                items += _carry_out(action, person, case)
+                action.save(update_fields=["before", "labels"])
+                audit.record(f"moderation.{each}", project, by=by, action_id=action.pk, enrolment=person.pk)
+                actions.append(action)
+    _follow_through(project, actions, items, by)
+    return actions
+
+
+@transaction.atomic
+def undo(project: Project, action_ids: Sequence[int], *, by: User | None, reason: str = "") -> list[Action]:
+    chosen = project.actions.filter(pk__in=action_ids)
+    owners = list(chosen.values_list("enrolment", flat=True))
+    if not owners or len(owners) < len(set(action_ids)):
+        raise Refusal("Choose actions of this project to undo.")
+    people = {person.pk: person for person in _in_lock_order(project, owners)}
+    actions, items = list(chosen.order_by("-pk")), []
+    for action in actions:
+        if action.undone_at:
+            raise Refusal("That has already been undone.")
+        with locked(people[action.enrolment_id]) as person:
+            items += _reverse(action, person, by=by, reason=_written(reason))
+    _follow_through(project, actions, items, by)
+    return actions

@@ -1,0 +1,44 @@
+"""What moderation has found and done, for exports, reports and commands."""
+
+from collections import Counter
+from typing import Any
+
+from aggregation.wording import counted
+from moderation.models import Action, Case
+from projects.models import Project
+from tabular import Field
+
+VERDICT = (
+    Field("flagged", "boolean", "There is evidence that they did not read the items, and nobody has dismissed it."),
+    Field("verdict", about="suspect, dissenting (disagrees, and is not spam), unclear (too few labels) or sound."),
+    Field("flag_reasons", about="The reasons for the flag, separated by semicolons."),
+)
+NO_VERDICT = (False, Case.Verdict.UNCLEAR.value, "")
+
+
+def verdicts(project: Project) -> dict[int, tuple[bool, str, str]]:
+    """The cells of VERDICT by enrolment pk. For anyone who is missing, they are NO_VERDICT."""
+    return {
+        case.enrolment_id: (case.flagged, case.verdict, "; ".join(r["title"] for r in case.reasons if r["flags"]))
+        for case in project.cases.all()
+    }
+
+
+def totals(project: Project) -> dict[str, Any]:
+    """People by verdict, by reason for a flag and by action in force, and the labels that are excluded."""
+    cases, actions = list(project.cases.all()), list(project.actions.filter(undone_at=None))
+    acted_on = {(action.kind, action.enrolment_id) for action in actions}
+    return {
+        "flagged": sum(case.flagged for case in cases),
+        "verdicts": Counter(case.verdict for case in cases),
+        "reasons": Counter(r["title"] for case in cases if case.flagged for r in case.reasons if r["flags"]),
+        "actions": Counter(kind for kind, _ in acted_on),
+        "excluded_labels": project.answers.data().filter(excluded=True).count()
+        if any(action.kind == Action.Kind.EXCLUDE for action in actions)
+        else 0,
+    }
+
+
+def describe_flags(project: Project) -> str:
+    queued = project.cases.filter(state=Case.State.QUEUED).count()
+    return f"{counted(queued, 'annotator')} to review." if queued else "No annotator needs review."
