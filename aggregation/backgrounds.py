@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from projects.models import Project
 from surveys.groups import all_groupings
+
+from projects.models import Project
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,9 @@ def thinned(points: list[tuple[int, int]]) -> list[tuple[int, int]]:
     if len(points) <= MOST_POINTS:
         return points
     (start, _), (end, total) = points[0], points[-1]
-    steps = {int(MOST_POINTS / 2 * ((at - start) / (end - start) + n / total)): (at, n) for at, n in points[1:]}
+    steps = {
+        int(MOST_POINTS / 2 * ((at - start) / (end - start) + n / total)): (at, n) for at, n in points[1:]
+    }
     return [points[0], *steps.values()]
 
 

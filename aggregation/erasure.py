@@ -1,8 +1,14 @@
-from aggregation.models import Decision, Fit, ItemResult, Result, Score, Standing, Start, Tracker
-from aggregation.refits import refresh
 from surveys.privacy import Erasure, Fate, declare, eraser
 
-declare(Fate.ERASED, Result, why="Findings about groups go at once, and a new fit replaces the rest.", rewrite=True)
+from aggregation.models import Decision, Fit, ItemResult, Result, Score, Standing, Start, Tracker
+from aggregation.refits import refresh
+
+declare(
+    Fate.ERASED,
+    Result,
+    why="Findings about groups go at once, and a new fit replaces the rest.",
+    rewrite=True,
+)
 declare(Fate.ERASED, Standing, Start, why="They describe single annotators.")
 declare(Fate.ERASED, ItemResult, Score, why="A new fit replaces them. They name no group and no person.")
 declare(Fate.NOT_PERSONAL, Fit, Tracker, Decision, why="Settings, totals and the staff's own labels.")

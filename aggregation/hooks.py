@@ -3,7 +3,16 @@ from aggregation.refits import refresh
 from projects.definition import Study
 from projects.models import Project
 
-FITTED_KEYS = {"annotation_schemes", "assignment", "mace", "nutmeg", "results", "survey", "moderation"}
+FITTED_KEYS = {
+    "annotation_schemes",
+    "assignment",
+    "mace",
+    "nutmeg",
+    "results",
+    "survey",
+    "adjudication",
+    "moderation",
+}
 
 
 def definition_changed(project: Project, old: Study) -> None:

@@ -24,7 +24,9 @@ class Choice:
 
 NATURES: dict[Nature, Choice] = {
     "objective": Choice(
-        "Objective", "There is one right answer. You get one label an item, from the most accurate model.", "auto"
+        "Objective",
+        "There is one right answer. You get one label an item, from the most accurate model.",
+        "auto",
     ),
     "partly_objective": Choice(
         "Partly objective",

@@ -96,7 +96,9 @@ def refresh(project: Project, *, by: User | None = None) -> Job:
 def is_stale(project: Project) -> bool:
     """Whether a fit now could give other results than the stored ones."""
     tracker = tracker_of(project)
-    pending = Job.objects.filter(key=key_of(FIT, project.pk), status__in=[Job.Status.QUEUED, Job.Status.RUNNING])
+    pending = Job.objects.filter(
+        key=key_of(FIT, project.pk), status__in=[Job.Status.QUEUED, Job.Status.RUNNING]
+    )
     stamp = pulse_of(project).fit_stamp
     return not tracker.fit or tracker.fit.warm or tracker.fitted_stamp != stamp or pending.exists()
 

@@ -32,7 +32,8 @@ def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[A
             ]
         with connection.cursor() as cursor:
             cursor.execute(
-                f"INSERT INTO {model._meta.db_table} ({names}) VALUES {', '.join([slots] * len(batch))}", values
+                f"INSERT INTO {model._meta.db_table} ({names}) VALUES {', '.join([slots] * len(batch))}",
+                values,
             )
 
 
@@ -57,5 +58,7 @@ def prune(project_id: int) -> None:
     for fit in free.filter(pk__in=Result.objects.filter(fit__project=project_id).values("fit")):
         empty(fit)
     records = [(pk, warm) for pk, warm, outline in earlier.values_list("pk", "warm", "outline") if outline]
-    kept = {pk for pk, _ in records[:KEEP_LATEST]}.union([pk for pk, warm in records if not warm][:KEEP_EXACT])
+    kept = {pk for pk, _ in records[:KEEP_LATEST]}.union(
+        [pk for pk, warm in records if not warm][:KEEP_EXACT]
+    )
     free.exclude(pk__in=kept).delete()

@@ -34,7 +34,9 @@ LABELS = (
     *UNIT,
     Field("label", about="The adjudicated label if there is one, and otherwise the model's."),
     Field("confidence", "number", "The model's probability for its own label."),
-    Field("entropy", "number", "From 0 to 1. For a subjective question, that of the spread of honest opinion."),
+    Field(
+        "entropy", "number", "From 0 to 1. For a subjective question, that of the spread of honest opinion."
+    ),
     Field("n", "integer", "The answers that it rests on."),
     Field("status", about="settled, ambiguous (for everyone) or divided (between groups)."),
     Field("adjudicated", "boolean", "A member of staff chose the label."),
@@ -55,7 +57,17 @@ def labels(fit: Fit) -> Rows:
             decision = decided.pop((pk, part), None)
             final, note = (decision.label, decision.note) if decision else (label, "")
             score = detail.get("score", (None, None, None))
-            yield item, _scheme(result, part), final, *figures, bool(decision), label, note, *score, result.nature
+            yield (
+                item,
+                _scheme(result, part),
+                final,
+                *figures,
+                bool(decision),
+                label,
+                note,
+                *score,
+                result.nature,
+            )
         # A decision stands even if its item has since lost too many answers for the model.
         for (pk, part), decision in decided.items():
             unit = Item.objects.get(pk=pk).external_id, _scheme(result, part)
@@ -65,7 +77,9 @@ def labels(fit: Fit) -> Rows:
 SOFT_LABELS = (
     *UNIT,
     Field("label", about="One of the possible labels."),
-    Field("share", "number", "The share of honest opinion for it: spam is weighted out, disagreement is kept."),
+    Field(
+        "share", "number", "The share of honest opinion for it: spam is weighted out, disagreement is kept."
+    ),
     Field("probability", "number", "The model's probability that it is the item's label."),
     Field("votes", "integer", "The people who gave it."),
 )
@@ -86,7 +100,9 @@ GROUP_LABELS = (
     Field("group", about="The group."),
     Field("label", about="The group's label. Without evidence that groups differ, it is everyone's."),
     Field("confidence", "number", "The model's probability for that label."),
-    Field("n", "integer", "The group's answers on this item. With none, the label is inferred from the others."),
+    Field(
+        "n", "integer", "The group's answers on this item. With none, the label is inferred from the others."
+    ),
     Field("divisive", "number", "The probability that the groups' labels for this item differ."),
 )
 
@@ -97,7 +113,10 @@ def group_labels(fit: Fit) -> Rows:
         if groups := result.sensitive.get("names"):
             fields = "item__external_id", "divisive", "detail", "groups"
             for _, part, item, divisive, detail, (counts, chances) in item_values(fit, result, *fields):
-                names, unit = names_in(result, detail), (item, _scheme(result, part), result.groups["attribute"])
+                names, unit = (
+                    names_in(result, detail),
+                    (item, _scheme(result, part), result.groups["attribute"]),
+                )
                 for group, n, p in zip(groups, counts, chances, strict=True):
                     yield *unit, group, names[p.index(max(p))], max(p), n, divisive
 

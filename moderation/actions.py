@@ -36,18 +36,30 @@ APPLIES_TO = {
 }
 
 
-def objection(kind: str, person: Enrolment) -> str:
+def is_working(person: Enrolment) -> bool:
+    return (
+        person.status == Status.ACTIVE
+        and person.stage != Stage.DONE
+        and person.origin != person.Origin.IMPORT
+    )
+
+
+def objection(kind: str, person: Enrolment, case: Case) -> str:
     """Why the action cannot be taken on this person, if it cannot."""
     if kind in APPLIES_TO and person.status not in APPLIES_TO[Kind(kind)]:
         return f"{person} is already {person.get_status_display().lower()}."
-    if kind in (Kind.WARN, Kind.RETRAIN) and person.status == Status.ACTIVE and person.stage == Stage.DONE:
+    if kind in (Kind.WARN, Kind.RETRAIN) and person.stage == Stage.DONE:
         return f"{person} has finished, and would not see it."
+    if kind == Kind.RETRAIN and not {Stage.INSTRUCTIONS, Stage.TRAINING} & set(person.project.study.stages):
+        return "This study has no instructions or training to go back to. Send a warning instead."
+    if kind == Kind.DISMISS and case.state != Case.State.QUEUED:
+        return f"{person} has no open flag to dismiss."
     return ""
 
 
 def _carry_out(action: Action, person: Enrolment, case: Case) -> list[int]:
     """Returns the items whose labels changed."""
-    if why := objection(action.kind, person):
+    if why := objection(action.kind, person, case):
         raise Refusal(why)
     action.before = {"status": person.status, "stage": person.stage}
     items: list[int] = []
@@ -57,11 +69,8 @@ def _carry_out(action: Action, person: Enrolment, case: Case) -> list[int]:
         notices.leave(person, action.message)
     elif action.kind == Kind.RETRAIN:
         action.before["training"] = person.checks.get(Item.Kind.TRAINING)
-        if not send_back(person):
-            raise Refusal("This study has no instructions or training to go back to. Send a warning instead.")
+        send_back(person)
     elif action.kind == Kind.DISMISS:
-        if case.state != Case.State.QUEUED:
-            raise Refusal(f"{person} has no open flag to dismiss.")
         for pause in person.actions.filter(automatic=True, undone_at=None):
             _reverse(pause, person, by=action.by, reason="The flag was dismissed.")
     elif items := exclusion.exclude(action):
@@ -77,7 +86,9 @@ def _reverse(action: Action, person: Enrolment, *, by: User | None, reason: str)
         still_paused = person.actions.filter(kind=Kind.PAUSE, undone_at=None).exclude(pk=action.pk).exists()
         set_status(person, Status.PAUSED if still_paused else Status.ACTIVE)
     elif action.kind == Kind.WARN:
-        person.checks["notices"] = [one for one in notices.waiting(person) if one.get("text") != action.message]
+        person.checks["notices"] = [
+            one for one in notices.waiting(person) if one.get("text") != action.message
+        ]
     elif action.kind == Kind.RETRAIN and person.stage in (Stage.INSTRUCTIONS, Stage.TRAINING):
         person.checks.pop(Item.Kind.TRAINING, None)
         if action.before["training"]:
@@ -87,7 +98,9 @@ def _reverse(action: Action, person: Enrolment, *, by: User | None, reason: str)
         items = exclusion.restore(action)
     action.undone_at, action.undone_by, action.undo_reason = timezone.now(), by, reason
     action.save(update_fields=["undone_at", "undone_by", "undo_reason"])
-    audit.record("moderation.undone", person.project, by=by, action_id=action.pk, kind=action.kind, enrolment=person.pk)
+    audit.record(
+        "moderation.undone", person.project, by=by, action_id=action.pk, kind=action.kind, enrolment=person.pk
+    )
     return items
 
 
@@ -136,8 +149,7 @@ def act(
     for person in _in_lock_order(project, enrolment_ids):
         with locked(person):
             case, _ = Case.objects.get_or_create(enrolment=person, defaults={"project": project})
-            working = person.status == Status.ACTIVE and person.stage != Stage.DONE
-            for each in [Kind.PAUSE] * (pause and working and kind == Kind.EXCLUDE) + [Kind(kind)]:
+            for each in [Kind.PAUSE] * (pause and kind == Kind.EXCLUDE and is_working(person)) + [Kind(kind)]:
                 action = project.actions.create(
                     enrolment=person,
                     kind=each,

@@ -1,10 +1,21 @@
-from moderation.models import Action, Case, Exclusion, Reply, Review
 from surveys.privacy import Erasure, Fate, declare, eraser
+
+from moderation.models import Action, Case, Exclusion, Reply, Review
 
 declare(Fate.ERASED, Case, why="It describes one annotator.")
 declare(Fate.ERASED, Reply, why="Their own words.", rewrite=True)
-declare(Fate.ERASED, Review, why="Findings about groups go at once, and a new fit replaces the rest.", rewrite=True)
-declare(Fate.ANONYMISED, Action, why="What was done stays, without the words about or to the person.", rewrite=True)
+declare(
+    Fate.ERASED,
+    Review,
+    why="Findings about groups go at once, and a new fit replaces the rest.",
+    rewrite=True,
+)
+declare(
+    Fate.ANONYMISED,
+    Action,
+    why="What was done stays, without the words about or to the person.",
+    rewrite=True,
+)
 declare(Fate.NOT_PERSONAL, Exclusion, why="It only links an action to a label, and goes with the label.")
 
 

@@ -4,25 +4,33 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from accounts.errors import Refusal
+from accounts.models import User
 from aggregation.models import Standing
 from assignment.locking import locked
 from assignment.models import Enrolment
 from crowdstats.conduct.stopping import is_overwhelming
-from moderation.actions import act
+from moderation.actions import act, is_working
 from moderation.models import Action, Case
 from moderation.queueing import is_news, settle
+from projects.definition import Study
 from projects.models import Project
+from projects.versions import update_definition
 
 MOST_REPLIES = 20
+
+
+def set_auto_pause(project: Project, on: bool, *, by: User | None) -> None:
+    data = project.study.model_dump(mode="json")
+    data["moderation"]["auto_pause"] = on
+    update_definition(project, Study.model_validate(data), by=by, expected_version=project.version)
 
 
 def pause_automatically(project: Project, standings: Iterable[Standing]) -> None:
     spam = (one for one in standings if one.verdict == Standing.Verdict.SPAM)
     sure = {one.enrolment_id for one in spam if is_overwhelming(one.evidence, one.n)}
-    working = project.cases.filter(state=Case.State.QUEUED, enrolment__status=Enrolment.Status.ACTIVE)
-    for case in working.exclude(enrolment__stage=Enrolment.Stage.DONE).select_related("enrolment"):
+    for case in project.cases.filter(state=Case.State.QUEUED).select_related("enrolment"):
         person = case.enrolment
-        if person.pk not in sure or person.origin == Enrolment.Origin.IMPORT:
+        if person.pk not in sure or not is_working(person):
             continue
         # A moderator who let someone go on is not overruled by the evidence that they had already seen.
         earlier = person.actions.filter(kind=Action.Kind.PAUSE).order_by("pk").last()

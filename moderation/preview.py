@@ -33,23 +33,31 @@ def _labels(sheet: Sheet) -> Iterator[tuple[Key, tuple[str, float]]]:
             numeric = fitted.measure.kind == "interval" and values is not None
             slack = NOTICEABLE * float(np.std(values)) if numeric and values is not None else 0.0
             for unit in np.flatnonzero(fitted.reported).tolist():
-                yield (fitted.measure.key, int(ballots.item[unit]), ballots.part_of(unit)), (labels[unit], slack)
+                yield (
+                    (fitted.measure.key, int(ballots.item[unit]), ballots.part_of(unit)),
+                    (labels[unit], slack),
+                )
 
 
 def _reopened(project: Project, people: list[int], since: datetime | None) -> int:
     answers = answers_since(people, since).filter(excluded=False, state=Answer.State.COUNTED)
-    lost = answers.filter(item__demand__project=project).values_list("item", "item__demand__taken", "item__demand__wanted")
+    lost = answers.filter(item__demand__project=project).values_list(
+        "item", "item__demand__taken", "item__demand__wanted"
+    )
     return sum(taken - n < wanted <= taken for _, taken, wanted, n in lost.annotate(n=Count("*")))
 
 
 def preview_exclusion(project: Project, people: list[int], since: datetime | None) -> dict[str, Any]:
     sheet = read_sheet(project, gold=True)
-    leaving = np.isin(sheet.person, people) & (sheet.at >= (since.timestamp() - ROUNDING if since else -np.inf))
+    leaving = np.isin(sheet.person, people) & (
+        sheet.at >= (since.timestamp() - ROUNDING if since else -np.inf)
+    )
     before, after = dict(_labels(sheet)), dict(_labels(sheet.where(~leaving)))
     changed = [
         (key, label, after[key][0])
         for key, (label, slack) in before.items()
-        if key in after and (abs(float(label) - float(after[key][0])) > slack if slack else label != after[key][0])
+        if key in after
+        and (abs(float(label) - float(after[key][0])) > slack if slack else label != after[key][0])
     ]
     names = Item.objects.in_bulk([key[1] for key, _, _ in changed[:EXAMPLES]])
     return {
@@ -59,7 +67,13 @@ def preview_exclusion(project: Project, people: list[int], since: datetime | Non
         "lost": len(before.keys() - after.keys()),
         "reopened": _reopened(project, people, since),
         "examples": [
-            {"item": names[item].external_id, "text": names[item].text[:200], "measure": key, "was": was, "becomes": now}
+            {
+                "item": names[item].external_id,
+                "text": names[item].text[:200],
+                "measure": key,
+                "was": was,
+                "becomes": now,
+            }
             for (key, item, _), was, now in changed[:EXAMPLES]
         ],
     }

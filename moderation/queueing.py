@@ -19,7 +19,9 @@ def is_news(reasons: Sequence[Reason], answered: int, action: Action) -> bool:
     seen = {family(found["code"]): found["evidence"] for found in action.evidence if found["flags"]}
     for found in (found for found in reasons if found["flags"]):
         before = seen.get(family(found["code"]))
-        if before is None or (answered > action.answered and found["evidence"] - before >= max(NEWS, before / 2)):
+        if before is None or (
+            answered > action.answered and found["evidence"] - before >= max(NEWS, before / 2)
+        ):
             return True
     return False
 
@@ -32,7 +34,9 @@ def state_of(case: Case, actions: Sequence[Action], replied: bool) -> Case.State
     if standing and standing[-1].automatic:
         return Case.State.QUEUED
     if case.verdict != Case.Verdict.SUSPECT:
-        return Case.State.HANDLED if standing and standing[-1].kind != Action.Kind.DISMISS else Case.State.NONE
+        return (
+            Case.State.HANDLED if standing and standing[-1].kind != Action.Kind.DISMISS else Case.State.NONE
+        )
     if not standing or is_news(case.reasons, case.enrolment.answered, standing[-1]):
         return Case.State.QUEUED
     return Case.State.DISMISSED if standing[-1].kind == Action.Kind.DISMISS else Case.State.HANDLED

@@ -9,8 +9,15 @@ from projects.models import Project
 from tabular import Field
 
 VERDICT = (
-    Field("flagged", "boolean", "There is evidence that they did not read the items, and nobody has dismissed it."),
-    Field("verdict", about="suspect, dissenting (disagrees, and is not spam), unclear (too few labels) or sound."),
+    Field(
+        "flagged",
+        "boolean",
+        "There is evidence that they did not read the items, and nobody has dismissed it.",
+    ),
+    Field(
+        "verdict",
+        about="suspect, dissenting (disagrees, and is not spam), unclear (too few labels) or sound.",
+    ),
     Field("flag_reasons", about="The reasons for the flag, separated by semicolons."),
 )
 NO_VERDICT = (False, Case.Verdict.UNCLEAR.value, "")
@@ -19,7 +26,11 @@ NO_VERDICT = (False, Case.Verdict.UNCLEAR.value, "")
 def verdicts(project: Project) -> dict[int, tuple[bool, str, str]]:
     """The cells of VERDICT by enrolment pk. For anyone who is missing, they are NO_VERDICT."""
     return {
-        case.enrolment_id: (case.flagged, case.verdict, "; ".join(r["title"] for r in case.reasons if r["flags"]))
+        case.enrolment_id: (
+            case.flagged,
+            case.verdict,
+            "; ".join(r["title"] for r in case.reasons if r["flags"]),
+        )
         for case in project.cases.all()
     }
 

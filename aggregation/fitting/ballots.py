@@ -92,5 +92,11 @@ def ballots_of(column: Column) -> Ballots:
     )
     gold = column.sheet.gold[column.row[reading[first]]]
     return Ballots(
-        column, reading, unit, Coded(list(labels), label[vote]), units // width, Coded(names, units % width), gold
+        column,
+        reading,
+        unit,
+        Coded(list(labels), label[vote]),
+        units // width,
+        Coded(names, units % width),
+        gold,
     )

@@ -84,13 +84,18 @@ def mean_ranks(fitted: Fitted) -> Floats:
 def labels_of(fitted: Fitted) -> list[str]:
     measure, result = fitted.measure, fitted.result
     if measure.kind == "interval" and result.ratings:
-        return [f"{score:.4g}" if abs(score) < 1000 else f"{score:.0f}" for score in result.ratings.score.tolist()]
+        return [
+            f"{score:.4g}" if abs(score) < 1000 else f"{score:.0f}" for score in result.ratings.score.tolist()
+        ]
     if measure.kind == "ranking":
         orders = np.argsort(mean_ranks(fitted), axis=1, kind="stable").tolist()
         return [" > ".join(measure.labels[place] for place in order) for order in orders]
     if measure.kind == "best-worst":
         places = (ord(letter) - ord("A") for letter in result.items.labels)
-        return [options[min(at, len(options) - 1)] for options, at in zip(shown_options(fitted), places, strict=True)]
+        return [
+            options[min(at, len(options) - 1)]
+            for options, at in zip(shown_options(fitted), places, strict=True)
+        ]
     if measure.kind == "distribution":
         return [measure.labels[place] for place in opinion_of(fitted).argmax(axis=1).tolist()]
     return list(map(str, result.items.labels))
@@ -141,11 +146,18 @@ def rounded(values: Any) -> Any:
     return np.round(np.asarray(values, float), DIGITS).tolist()
 
 
+def ranks_of(fitted: Fitted, verdicts: Verdicts) -> Ints:
+    """Each reported unit's place by falling entropy."""
+    confidence, spread = (
+        np.round(each[fitted.reported], DIGITS) for each in (verdicts.confidence, verdicts.entropy)
+    )
+    return np.argsort(np.lexsort((confidence, -spread)))
+
+
 def item_rows(fitted: Fitted, verdicts: Verdicts, methods: dict[str, Ints]) -> Iterator[Row]:
     ballots, result, groups = fitted.ballots, fitted.result, fitted.result.groups
     units = np.flatnonzero(fitted.reported)
-    order = np.lexsort((np.round(verdicts.confidence[units], DIGITS), -np.round(verdicts.entropy[units], DIGITS)))
-    ranks, counts = np.argsort(order), result.counts()
+    ranks, counts = ranks_of(fitted, verdicts), result.counts()
     extras = _extras(fitted)
     for span in spans(len(units), 1, 5000):
         at = units[span]
@@ -157,7 +169,11 @@ def item_rows(fitted: Fitted, verdicts: Verdicts, methods: dict[str, Ints]) -> I
             tables = {name: np.take_along_axis(table, kept, 1) for name, table in tables.items()}
             by_group = None if by_group is None else np.take_along_axis(by_group, kept[:, None], 2)
             details["classes"] = kept.tolist()
-        details |= {"p": rounded(tables["p"]), "soft": rounded(tables["soft"]), "votes": tables["votes"].tolist()}
+        details |= {
+            "p": rounded(tables["p"]),
+            "soft": rounded(tables["soft"]),
+            "votes": tables["votes"].tolist(),
+        }
         details |= {name: codes[at].tolist() for name, codes in methods.items()}
         details |= {name: [values[unit] for unit in at.tolist()] for name, values in extras.items()}
         nothing = [None] * len(at)

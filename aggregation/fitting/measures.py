@@ -55,7 +55,11 @@ def waiting_for(project: Project, ready: int) -> str:
 def known_labels(project: Project, measure: Measure, ballots: Ballots) -> dict[int, Any]:
     """The expected answers of gold items, and the decisions that were marked as gold."""
     question = project.study.form.by_name[measure.question]
-    truths = list(project.decisions.filter(measure=measure.key, gold=True).values_list("item", "part", "label"))
+    truths = list(
+        project.decisions.filter(measure=measure.key, gold=True).values_list("item", "part", "label")
+    )
+    if measure.kind == "interval":
+        truths = [(item, part, float(label)) for item, part, label in truths]  # type: ignore[misc]
     for item in project.items.filter(kind=Item.Kind.GOLD) if ballots.gold.any() else ():
         expected = (item.expected or {}).get(question.name)
         for seen in () if expected is None else question.observe(expected, item):

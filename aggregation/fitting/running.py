@@ -58,7 +58,9 @@ def store_fitted(fit: Fit, fitted: Fitted, backgrounds: Backgrounds) -> Result:
         groups=public,
         sensitive=sensitive,
     )
-    storage.insert(ItemResult, items.Row._fields, items.item_rows(fitted, verdicts, methods), result_id=result.pk)
+    storage.insert(
+        ItemResult, items.Row._fields, items.item_rows(fitted, verdicts, methods), result_id=result.pk
+    )
     storage.insert(Score, ("rank", "name", "score", "low", "high", "n"), ranked, result_id=result.pk)
     Start.objects.create(result=result, state=fitted.result.warm_start.to_bytes())
     return result

@@ -41,4 +41,6 @@ def scores_of(fitted: Fitted) -> tuple[dict[str, Any], list[ScoreRow]]:
     }
     score, low, high, n = (array.tolist() for array in (scores.score, scores.low, scores.high, scores.n))
     order = np.argsort(-scores.score, kind="stable").tolist()
-    return summary, [(rank, scores.options[at], score[at], low[at], high[at], n[at]) for rank, at in enumerate(order)]
+    return summary, [
+        (rank, scores.options[at], score[at], low[at], high[at], n[at]) for rank, at in enumerate(order)
+    ]

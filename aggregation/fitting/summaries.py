@@ -4,15 +4,15 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+from surveys.batches import SMALLEST_GROUP
 
 from aggregation.backgrounds import Backgrounds
-from aggregation.fitting.items import STATUSES, Verdicts, rounded
+from aggregation.fitting.items import DIGITS, STATUSES, Verdicts, ranks_of, rounded
 from aggregation.fitting.measures import Fitted
 from aggregation.natures import suggest
 from crowdstats import Coefficient, krippendorff_alpha, rank_attributes
 from crowdstats.arrays import Bools, Floats, Ints
 from crowdstats.labelling import likeliest
-from surveys.batches import SMALLEST_GROUP
 
 ENTROPY_BINS = 10
 MOST_DIVISIVE = 10
@@ -33,6 +33,17 @@ def alpha_of(fitted: Fitted, keep: Bools) -> Coefficient:
         return fitted.result.agreement.alpha
     answers = votes.label if votes.value is None else votes.value
     return krippendorff_alpha(votes.item[keep], answers[keep], votes.scale, seed=fitted.result.seed)
+
+
+def uncertain_of(fitted: Fitted, verdicts: Verdicts) -> dict[str, int]:
+    """The size of the adjudication queue, and the rank at which it ends."""
+    rules = fitted.ballots.column.sheet.project.study.adjudication
+    queued = (np.round(verdicts.confidence, DIGITS) < rules.agreement_threshold) | rules.show_all_items
+    queued &= (verdicts.status != STATUSES.index("divided")) & (
+        fitted.result.items.n >= rules.min_annotations
+    )
+    ranks = ranks_of(fitted, verdicts)[queued[fitted.reported]]
+    return {"count": len(ranks), "last_rank": int(ranks.max(initial=-1))}
 
 
 def summary_of(fitted: Fitted, verdicts: Verdicts, methods: dict[str, Ints]) -> dict[str, Any]:
@@ -58,6 +69,7 @@ def summary_of(fitted: Fitted, verdicts: Verdicts, methods: dict[str, Ints]) -> 
         "opinion": rounded(verdicts.soft[reported].mean(axis=0)),
         "statuses": counts_by_status(verdicts.status[reported]),
         "entropy": entropy_counts(verdicts.entropy[reported]),
+        "uncertain": uncertain_of(fitted, verdicts),
         "methods_differ": int(differs[reported].sum()),
         "suggestion": suggest((without_spam or alpha).value, bool(result.groups and result.groups.differ)),
     }
@@ -68,13 +80,17 @@ def summary_of(fitted: Fitted, verdicts: Verdicts, methods: dict[str, Ints]) -> 
     return summary
 
 
-def groups_of(fitted: Fitted, verdicts: Verdicts, backgrounds: Backgrounds) -> tuple[dict[str, Any], dict[str, Any]]:
+def groups_of(
+    fitted: Fitted, verdicts: Verdicts, backgrounds: Backgrounds
+) -> tuple[dict[str, Any], dict[str, Any]]:
     """What all staff may see of the groups, and what needs the permission to see survey answers."""
     result, groups = fitted.result, fitted.result.groups
     if groups is None or not groups.names:
         return {}, {}
     tested = list(result.attributes)
-    others = {name: people for name, people in backgrounds.attributes.items() if name not in backgrounds.planned}
+    others = {
+        name: people for name, people in backgrounds.attributes.items() if name not in backgrounds.planned
+    }
     if backgrounds.planned and others:
         tested += rank_attributes(result.votes, others, result.seed)
     divided = np.flatnonzero(fitted.reported & (verdicts.status == STATUSES.index("divided")))
@@ -123,4 +139,6 @@ def _points(fitted: Fitted) -> Floats | None:
     if votes.value is None:
         return None
     classes = len(votes.classes)
-    return np.bincount(votes.label, votes.value, classes) / np.bincount(votes.label, minlength=classes).clip(1)
+    return np.bincount(votes.label, votes.value, classes) / np.bincount(votes.label, minlength=classes).clip(
+        1
+    )

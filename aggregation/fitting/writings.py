@@ -31,7 +31,9 @@ def span_results(column: Column) -> tuple[dict[str, Any], list[Row]]:
             label = "; ".join(f"{start}:{end} {name}" for start, end, name in found.kept) or NOTHING
             detail = {"spans": [[*span, count] for span, count in sorted(found.votes.items())]}
             status = STATUSES[found.f1 < CONSENSUS]
-            rows.append(Row(item, "", 0, status, label, found.f1, 1 - found.f1, len(codes), None, detail, None))
+            rows.append(
+                Row(item, "", 0, status, label, found.f1, 1 - found.f1, len(codes), None, detail, None)
+            )
     entropy = np.array([row.entropy for row in rows])
     ranks = np.argsort(np.argsort(-entropy, kind="stable")).tolist()
     summary = {
@@ -50,7 +52,9 @@ def span_results(column: Column) -> tuple[dict[str, Any], list[Row]]:
 def text_summary(column: Column) -> dict[str, Any]:
     texts = [str(seen.value) for seen in column.observations]
     counts = np.bincount(column.code, minlength=len(texts))
-    commonest = [code for code in np.argsort(-counts, kind="stable")[:MOST_SHOWN].tolist() if counts[code] > 1]
+    commonest = [
+        code for code in np.argsort(-counts, kind="stable")[:MOST_SHOWN].tolist() if counts[code] > 1
+    ]
     latest = zip(column.item[-MOST_SHOWN:].tolist(), column.code[-MOST_SHOWN:].tolist(), strict=True)
     return {
         "answers": len(column),

@@ -20,7 +20,9 @@ class Decision(models.Model):
     decided_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["item", "measure", "part"], name="one_decision_an_item")]
+        constraints = [
+            models.UniqueConstraint(fields=["item", "measure", "part"], name="one_decision_an_item")
+        ]
 
     def __str__(self) -> str:
         return self.label

@@ -63,4 +63,6 @@ def find_copies(person: Ints, unit: Ints, label: Ints) -> list[Copy]:
         for column, rows in ((unit, theirs), (cell, theirs), (cell, theirs & unusual))
     )
     found = (shared >= FEWEST_SHARED) & (same >= IDENTICAL * shared)
-    return list(map(Copy, *(values[found].tolist() for values in (first, second, shared, same, odd, evidence))))
+    return list(
+        map(Copy, *(values[found].tolist() for values in (first, second, shared, same, odd, evidence)))
+    )

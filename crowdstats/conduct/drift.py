@@ -69,5 +69,7 @@ def find_drops(person: Ints, item: Ints, time: Floats, scores: Floats) -> list[D
             left = own_after / own_before
             if left < LEFT * min(peers_after / peers_before, 1):
                 who_dropped, sizes = int(person[rows[start]]), (turn - start, end - turn)
-                drops.append(Drop(who_dropped, int(rows[turn]), *sizes, max(float(left), 0), float(evidence[place])))
+                drops.append(
+                    Drop(who_dropped, int(rows[turn]), *sizes, max(float(left), 0), float(evidence[place]))
+                )
     return drops

@@ -22,7 +22,9 @@ class Imbalance:
     p_value: float  # Fisher's exact test, one-sided, with Bonferroni's correction for the attributes
 
 
-def find_imbalance(affected: Collection[Any], attributes: Mapping[str, Mapping[Any, Any]]) -> Imbalance | None:
+def find_imbalance(
+    affected: Collection[Any], attributes: Mapping[str, Mapping[Any, Any]]
+) -> Imbalance | None:
     """The clearest case of a group that holds most of the affected people, at twice the others' rate."""
     found = []
     for attribute, groups in attributes.items():

@@ -66,7 +66,10 @@ def check_reasons(people: Sequence[Enrolment]) -> Iterator[tuple[int, Reason]]:
         if failed := len(record.failed):
             evidence = log_odds(failed, record.seen, INATTENTIVE)
             text = f"They failed {failed:,} of {record.seen:,} attention checks."
-            yield person.pk, reason("attention", text, max(evidence, 0), flags=failed > 1 and evidence >= ODDS)
+            yield (
+                person.pk,
+                reason("attention", text, max(evidence, 0), flags=failed > 1 and evidence >= ODDS),
+            )
         seen, right = gold[person.pk].seen, gold[person.pk].seen - len(gold[person.pk].failed)
         if seen >= FEWEST_GOLD and (p := bdtr(right, seen, max(usual - GOLD_ALLOWANCE, 0))) <= GOLD_LEVEL:
             text = f"They got {right:,} of {seen:,} gold items right. The typical annotator gets {usual:.0%}."

@@ -105,7 +105,9 @@ def copy_reasons(sheet: Sheet, fits: Sequence[Fitted]) -> dict[int, tuple[int, R
     ids, columns, units, classes = np.unique(sheet.person), [], 0, 0
     for fitted in fits:
         ballots, kept, label = fitted.ballots, _undisputed(fitted), _classes(fitted)
-        columns.append(np.array([np.searchsorted(ids, ballots.person), ballots.unit + units, label + classes])[:, kept])
+        columns.append(
+            np.array([np.searchsorted(ids, ballots.person), ballots.unit + units, label + classes])[:, kept]
+        )
         units, classes = units + len(ballots.item), classes + int(label.max()) + 1
     found = {}
     for copy in sorted(find_copies(*np.hstack(columns)), key=lambda copy: copy.evidence):

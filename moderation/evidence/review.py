@@ -64,18 +64,27 @@ def assess(people: Sequence[Enrolment], standings: Mapping[int, Standing], outco
 
 def store(project: Project, cases: Iterable[Case]) -> None:
     stored = {row[0]: row[1:] for row in project.cases.values_list("enrolment", *FOUND)}
-    changed = [case for case in cases if stored.get(case.enrolment_id) != tuple(getattr(case, f) for f in FOUND)]
+    changed = [
+        case for case in cases if stored.get(case.enrolment_id) != tuple(getattr(case, f) for f in FOUND)
+    ]
     for start in range(0, len(changed), BATCH):
         batch = changed[start : start + BATCH]
         with transaction.atomic():
-            Case.objects.bulk_create(batch, update_conflicts=True, unique_fields=["enrolment"], update_fields=FOUND)
+            Case.objects.bulk_create(
+                batch, update_conflicts=True, unique_fields=["enrolment"], update_fields=FOUND
+            )
             settle([case.enrolment_id for case in batch])
 
 
 def imbalance(project: Project, people: Sequence[Enrolment], excluded: set[int], outcome: Outcome) -> Any:
     flagged = project.cases.filter(verdict=Case.Verdict.SUSPECT).exclude(state=Case.State.DISMISSED)
-    backgrounds = backgrounds_of(project, {person.pk for person in people}) if excluded else outcome.backgrounds
-    for what, affected in ("exclusions", excluded), ("flags", set(flagged.values_list("enrolment", flat=True))):
+    backgrounds = (
+        backgrounds_of(project, {person.pk for person in people}) if excluded else outcome.backgrounds
+    )
+    for what, affected in (
+        ("exclusions", excluded),
+        ("flags", set(flagged.values_list("enrolment", flat=True))),
+    ):
         # A study's own grouping is tested alone first, so that other attributes do not dilute it.
         for attributes in backgrounds.planned, backgrounds.attributes:
             if found := find_imbalance(affected, attributes):
@@ -102,7 +111,9 @@ def review(project: Project, outcome: Outcome) -> None:
     exclusions = project.actions.filter(kind=Action.Kind.EXCLUDE, undone_at=None)
     excluded = set(exclusions.values_list("enrolment", flat=True))
     # Someone whose labels are all excluded keeps the case on which that was decided.
-    cases = assess([one for one in people if one.pk in standings or one.pk not in excluded], standings, outcome)
+    cases = assess(
+        [one for one in people if one.pk in standings or one.pk not in excluded], standings, outcome
+    )
     store(project, cases)
     if project.study.moderation.auto_pause:
         pause_automatically(project, standings.values())
@@ -112,9 +123,14 @@ def review(project: Project, outcome: Outcome) -> None:
     blamed = {one.enrolment_id for _, one in fitted if one.plain_competence < PLAIN_RULE}
     blamed -= {case.enrolment_id for case in cases if case.verdict == Case.Verdict.SUSPECT}
     codes = Counter(found["code"] for case, _ in fitted for found in case.reasons if found["flags"])
-    sensitive = {"imbalance": imbalance(project, people, excluded, outcome), "blamed": blamed_group(blamed, outcome)}
+    sensitive = {
+        "imbalance": imbalance(project, people, excluded, outcome),
+        "blamed": blamed_group(blamed, outcome),
+    }
     totals = {
-        "verdicts": {verdict: [counts[verdict, True], counts[verdict, False]] for verdict in Case.Verdict.values},
+        "verdicts": {
+            verdict: [counts[verdict, True], counts[verdict, False]] for verdict in Case.Verdict.values
+        },
         "reasons": dict(codes),
         "sensitive": {name: found for name, found in sensitive.items() if found},
     }

@@ -24,7 +24,9 @@ def fit(slug: Annotated[str, typer.Argument(help="The project's address.")]) -> 
         fail(f"There is no project {slug!r}. " + (f"Choose from: {known}." if known else "Create one first."))
     with refusing(Refusal):
         done = fit_now(project)
-    typer.echo(f"Fitted {done.answers:,} answers from {done.annotators:,} annotators in {done.seconds:.1f} s.")
+    typer.echo(
+        f"Fitted {done.answers:,} answers from {done.annotators:,} annotators in {done.seconds:.1f} s."
+    )
     for result in done.results.all():
         typer.echo(f"{result.key}: {describe_result(result)}")
     typer.echo(describe_flags(project))
