@@ -22,7 +22,7 @@ LONGEST_NOTE = 2000
 
 
 def uncertain(project: Project, result: Result) -> QuerySet[ItemResult]:
-    """Most uncertain first, decided or not. An item that divides groups is nobody's mistake, so it is left out."""
+    """Most uncertain first, decided or not. Items that divide groups are no mistakes, and are left out."""
     rules = project.study.adjudication
     rows = result.items.filter(
         rank__lte=result.summary["uncertain"]["last_rank"], n__gte=rules.min_annotations

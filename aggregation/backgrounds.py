@@ -3,9 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from surveys.groups import all_groupings
-
 from projects.models import Project
+from surveys.groups import all_groupings
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Counting a study's progress. It reads every answer, so the worker does it and pages show what was stored."""
+"""Counting a study's progress. It reads every answer, so the worker stores it for pages to show."""
 
 from dataclasses import asdict
 from datetime import datetime, timedelta
@@ -28,7 +28,8 @@ FURTHEST = timedelta(days=365)
 
 def timeline(project: Project) -> list[tuple[int, int]]:
     """(seconds since 1970, answers until then), for the answers that count."""
-    sql = f"""SELECT CAST({EPOCH[connection.vendor]} / {STEP} AS bigint) * {STEP}, count(*) FROM assignment_answer
+    sql = f"""SELECT CAST({EPOCH[connection.vendor]} / {STEP} AS bigint) * {STEP}, count(*)
+        FROM assignment_answer
         WHERE project_id = %s AND kind = 'data' AND state IN ('counted', 'surplus') AND NOT excluded
         GROUP BY 1 ORDER BY 1"""
     with connection.cursor() as cursor:

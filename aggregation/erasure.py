@@ -1,7 +1,6 @@
-from surveys.privacy import Erasure, Fate, declare, eraser
-
 from aggregation.models import Decision, Fit, ItemResult, Result, Score, Standing, Start, Tracker
 from aggregation.refits import refresh
+from surveys.privacy import Erasure, Fate, declare, eraser
 
 declare(
     Fate.ERASED,

@@ -30,7 +30,7 @@ NATURES: dict[Nature, Choice] = {
     ),
     "partly_objective": Choice(
         "Partly objective",
-        "It takes judgement, but one answer is best. You get one label an item, weighted by competence (MACE).",
+        "It takes judgement, but one answer is best. You get one label, weighted by competence (MACE).",
         "mace",
     ),
     "subjective": Choice(

@@ -46,7 +46,7 @@ def hold(fit: Fit) -> None:
 
 
 def fresh_fit(project: Project, *, by: User | None = None) -> Fit:
-    """For exports and reports: a fit of the answers as they are now, held so that it can be read at leisure."""
+    """For exports and reports: a fit of the answers as they are now, held while it is read."""
     fit = (None if is_stale(project) else current_fit(project)) or fit_now(project, by=by)
     hold(fit)
     return fit

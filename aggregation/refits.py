@@ -86,7 +86,7 @@ def request_fit(project: Project, *, by: User | None = None) -> Job:
 
 
 def refresh(project: Project, *, by: User | None = None) -> Job:
-    """After a change that makes the stored results wrong. A study that fits only on request gets no first fit."""
+    """After a change that makes the stored results wrong. Without automatic fits, it makes no first one."""
     Tracker.objects.filter(project=project).update(fitted_stamp="", counted_stamp="")
     if project.study.mace.automatic or tracker_of(project).fit:
         return request_fit(project, by=by)

@@ -22,7 +22,7 @@ CHUNK = 20_000
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """The readings of one measure. Reading `r` is `observations[code[r]]`, from answer `row[r]` of the sheet."""
+    """One measure's readings. Reading `r` is `observations[code[r]]`, from row `row[r]` of the sheet."""
 
     sheet: "Sheet"
     measure: Measure
@@ -130,8 +130,8 @@ def expand(source: Ints, places: Ints, codes: Ints) -> tuple[Ints, Ints]:
 
 def read_sheet(project: Project, *, gold: bool = False) -> Sheet:
     """The labels on real items that are not excluded, and those on gold items if asked."""
-    sql = f"""SELECT id, item_id, enrolment_id, kind = 'gold', coalesce(seconds, -1), {EPOCH[connection.vendor]},
-            CAST("values" AS text)
+    sql = f"""SELECT id, item_id, enrolment_id, kind = 'gold', coalesce(seconds, -1),
+            {EPOCH[connection.vendor]}, CAST("values" AS text)
         FROM assignment_answer
         WHERE project_id = %s AND id > %s AND NOT excluded AND state IN ('counted', 'surplus')
             AND kind IN ('data', %s)

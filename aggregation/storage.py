@@ -18,7 +18,7 @@ KEEP_LATEST, KEEP_EXACT = 10, 40
 
 
 def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], **shared: int) -> None:
-    """Several times quicker than bulk_create, and all the work but the statement itself is outside the lock."""
+    """Several times quicker than bulk_create, and only the statement itself holds the lock."""
     as_json = [n for n, name in enumerate(columns) if isinstance(model._meta.get_field(name), JSONField)]
     names = ", ".join(f'"{name}"' for name in (*shared, *columns))
     slots = f"({', '.join([*(f'{value:d}' for value in shared.values()), *['%s'] * len(columns)])})"

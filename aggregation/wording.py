@@ -1,4 +1,4 @@
-"""Results in plain sentences, for pages, reports and commands. Nothing here is sensitive unless it is passed in."""
+"""Results in plain sentences, for pages, reports and commands."""
 
 from typing import Any
 
@@ -32,8 +32,8 @@ def describe_groups(groups: dict[str, Any]) -> str:
         f"and about {groups['divisive_share']:.0%} of the items divide them."
     )
     return {
-        "different": f"People's answers differ by {name}, more than when they are shuffled into random groups "
-        f"({p}). {size}",
+        "different": f"People's answers differ by {name}, more than when they are shuffled "
+        f"into random groups ({p}). {size}",
         "suggestive": f"People's answers seem to differ by {name}: no other way to split them shows as much "
         f"difference, but they are too few to rule out chance ({p}). {size}",
         "no evidence": f"There is no evidence that answers differ by {name}. "

@@ -11,7 +11,7 @@ from accounts.models import User
 from aggregation.refits import refresh
 from assignment import notices
 from assignment.checks.training import send_back
-from assignment.flow import Stage, move_to
+from assignment.flow import Stage, move_to, stages_of
 from assignment.locking import locked
 from assignment.models import Enrolment
 from assignment.queue import recount_items
@@ -50,7 +50,9 @@ def objection(kind: str, person: Enrolment, case: Case) -> str:
         return f"{person} is already {person.get_status_display().lower()}."
     if kind in (Kind.WARN, Kind.RETRAIN) and person.stage == Stage.DONE:
         return f"{person} has finished, and would not see it."
-    if kind == Kind.RETRAIN and not {Stage.INSTRUCTIONS, Stage.TRAINING} & set(person.project.study.stages):
+    if kind == Kind.RETRAIN and not {Stage.INSTRUCTIONS, Stage.TRAINING} & set(
+        stages_of(person.project.study)
+    ):
         return "This study has no instructions or training to go back to. Send a warning instead."
     if kind == Kind.DISMISS and case.state != Case.State.QUEUED:
         return f"{person} has no open flag to dismiss."

@@ -1,6 +1,5 @@
-from surveys.privacy import Erasure, Fate, declare, eraser
-
 from moderation.models import Action, Case, Exclusion, Reply, Review
+from surveys.privacy import Erasure, Fate, declare, eraser
 
 declare(Fate.ERASED, Case, why="It describes one annotator.")
 declare(Fate.ERASED, Reply, why="Their own words.", rewrite=True)

@@ -1,4 +1,4 @@
-"""Whether a case waits for a moderator. That follows from its evidence and its history, and is never set by hand."""
+"""Whether a case waits for a moderator. That follows from its evidence and its history."""
 
 import math
 from collections import defaultdict

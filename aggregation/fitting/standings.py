@@ -11,7 +11,20 @@ from aggregation.fitting.items import rounded
 from aggregation.fitting.measures import Fitted
 from crowdstats.conduct.pooling import Pooled, pool_questions, pool_rows
 
-COLUMNS = ["enrolment_id", "rank", "n", "competence", "low", "high", "plain_competence", "spam_probability", "evidence", "verdict", "kind", "questions"]
+COLUMNS = [
+    "enrolment_id",
+    "rank",
+    "n",
+    "competence",
+    "low",
+    "high",
+    "plain_competence",
+    "spam_probability",
+    "evidence",
+    "verdict",
+    "kind",
+    "questions",
+]
 
 
 @dataclass(frozen=True, eq=False)

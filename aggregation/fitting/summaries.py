@@ -4,7 +4,6 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-from surveys.batches import SMALLEST_GROUP
 
 from aggregation.backgrounds import Backgrounds
 from aggregation.fitting.items import DIGITS, STATUSES, Verdicts, ranks_of, rounded
@@ -13,6 +12,7 @@ from aggregation.natures import suggest
 from crowdstats import Coefficient, krippendorff_alpha, rank_attributes
 from crowdstats.arrays import Bools, Floats, Ints
 from crowdstats.labelling import likeliest
+from surveys.batches import SMALLEST_GROUP
 
 ENTROPY_BINS = 10
 MOST_DIVISIVE = 10
@@ -61,7 +61,8 @@ def summary_of(fitted: Fitted, verdicts: Verdicts, methods: dict[str, Ints]) -> 
         "annotators": len(result.annotators.ids),
         "known": int((votes.known >= 0).sum()),
         "converged": bool(result.converged),
-        "notes": list(result.notes),
+        # Notes about the groups name them and their sizes.
+        "notes": [note for note in result.notes if not (result.groups and result.groups.attribute in note)],
         "alpha": asdict(alpha),
         "alpha_without_spam": without_spam and asdict(without_spam),
         "votes": np.bincount(votes.label[data], minlength=classes).tolist(),

@@ -6,7 +6,7 @@ from projects.models import Project
 
 
 class Fit(models.Model):
-    """One run of the models over a project. Only the current fit keeps its results; the others keep a record."""
+    """One run of the models over a project. Only the current fit keeps its results."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="fits")
     requested_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from surveys.access import may_see_answers
-
 from accounts.limits import seconds_to_wait
 from aggregation.models import Decision, ItemResult, Result
 from aggregation.reading import current_results, names_in
 from projects.access import Can, StaffRequest
 from projects.models import Project
+from surveys.access import may_see_answers
 
 TONES = {"settled": "success", "ambiguous": "warning", "divided": "info"}
 MOST_VOTES = 8
@@ -37,7 +36,7 @@ def has_items(result: Result) -> bool:
 def chosen_result(
     request: StaffRequest, project: Project, suits: Callable[[Result], bool] = lambda result: True
 ) -> dict[str, Any]:
-    """The context for `aggregation/measure_field.html`: the results that suit a page, and the one asked for."""
+    """The context for `aggregation/measure_field.html`: the results that suit, and the one asked for."""
     results = [one for one in current_results(project).defer("summary", "groups", "sensitive") if suits(one)]
     asked = (one for one in results if one.key == request.GET.get("measure"))
     chosen = next(asked, None) or next(

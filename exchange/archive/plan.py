@@ -22,6 +22,11 @@ COPIED = {
     "assignment.Answer": "project",
     "assignment.Revision": "answer__project",
     "assignment.Demand": "project",
+    "aggregation.Decision": "project",
+    "moderation.Case": "project",
+    "moderation.Action": "project",
+    "moderation.Exclusion": "action__project",
+    "moderation.Reply": "enrolment__project",
 }
 
 _DERIVED = "worked out again from the answers"

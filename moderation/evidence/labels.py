@@ -38,7 +38,7 @@ def commonest_answer(fits: Sequence[Fitted], person: int, question: str | None) 
 def spam_reasons(standing: Standing, fits: Sequence[Fitted]) -> Iterator[Reason]:
     person, questions = standing.enrolment_id, standing.questions
     if standing.verdict == Standing.Verdict.SPAM:
-        likelier = f"Someone who does not read is {odds(standing.evidence)} likelier to answer so than someone who does."
+        likelier = f"Such answers are {odds(standing.evidence)} likelier from a careless annotator."
         same_kind = (name for name, own in questions.items() if own["kind"] == standing.kind)
         text = {
             "constant": f"{commonest_answer(fits, person, next(same_kind, None))}, whatever the item said.",
@@ -56,7 +56,7 @@ def spam_reasons(standing: Standing, fits: Sequence[Fitted]) -> Iterator[Reason]
 
 
 def _undisputed(fitted: Fitted) -> Bools:
-    """The votes on which groups do not differ. Elsewhere, to differ from the rest says nothing against anyone."""
+    """The votes on which groups do not differ. Elsewhere, to differ says nothing against anyone."""
     groups, unit = fitted.result.groups, fitted.ballots.unit
     return groups.divisive[unit] <= DIVIDED / 2 if groups else np.ones(len(unit), bool)
 
@@ -91,7 +91,8 @@ def drop_reasons(sheet: Sheet, fits: Sequence[Fitted]) -> Iterator[tuple[int, Re
         later = int((times >= since.timestamp()).sum())
         text = (
             f"Their first {len(times) - later:,} labels follow the items. The {later:,} since "
-            f"{since:%d %b %Y, %H:%M} UTC keep {drop.left:.0%} of that agreement, and the items were no harder for others."
+            f"{since:%d %b %Y, %H:%M} UTC keep {drop.left:.0%} of that agreement, "
+            "and the items were no harder for others."
         )
         found = reason("drop", text, drop.evidence)
         found["since"] = since.isoformat()
@@ -113,7 +114,8 @@ def copy_reasons(sheet: Sheet, fits: Sequence[Fitted]) -> dict[int, tuple[int, R
     for copy in sorted(find_copies(*np.hstack(columns)), key=lambda copy: copy.evidence):
         text = (
             f"They and another account gave the same answer {copy.same:,} times out of {copy.shared:,}, "
-            f"including {copy.unusual:,} where most others answered differently. This does not show who copied."
+            f"including {copy.unusual:,} where most others answered differently. "
+            "This does not show who copied."
         )
         pair = int(ids[copy.first]), int(ids[copy.second])
         for person, twin in pair, pair[::-1]:

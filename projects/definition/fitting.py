@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import Field
 
 from projects.definition.source import Source
-from projects.schema import Mistake, Section, is_on, listing
+from projects.schema import Mistake, Section, is_on, listing, suggestion
 
 if TYPE_CHECKING:
     from projects.definition.study import Study
@@ -109,9 +109,9 @@ def read(data: dict[str, Any], source: Source) -> None:
 
 
 def check(study: "Study") -> Iterator[Mistake]:
-    # Without a survey, the backgrounds may be imported later.
-    known = [question.name for question in study.survey_questions]
+    # Any other name may be a column of backgrounds that are imported later, so only a near miss is refused.
+    known = [*(question.name for question in study.survey_questions), *study.survey.groupings]
     for index, name in enumerate(study.nutmeg.group_by):
-        if known and name not in known:
-            message = f"No survey question is named {name!r}. Choose from: {listing(known)}."
+        if name not in known and (hint := suggestion(name, known)):
+            message = f"No survey question is named {name!r}.{hint} Choose from: {listing(known)}."
             yield Mistake(message, "nutmeg", "group_by", index)

@@ -2,7 +2,8 @@ from typing import Annotated
 
 import typer
 
-from aril.console import fail, open_site, refusing
+from aril.console import refusing
+from aril.exchanging import project_named
 
 app = typer.Typer()
 
@@ -10,18 +11,12 @@ app = typer.Typer()
 @app.command()
 def fit(slug: Annotated[str, typer.Argument(help="The project's address.")]) -> None:
     """Work out a project's results now, and wait for them."""
-    open_site()
+    project = project_named(slug)
     from accounts.errors import Refusal
     from aggregation.reading import fit_now
     from aggregation.wording import describe_result
     from moderation.reading import describe_flags
-    from projects.models import Project
 
-    projects = Project.objects.filter(deleted_at=None)
-    project = projects.filter(slug=slug).first()
-    if project is None:
-        known = ", ".join(projects.order_by("slug").values_list("slug", flat=True)[:20])
-        fail(f"There is no project {slug!r}. " + (f"Choose from: {known}." if known else "Create one first."))
     with refusing(Refusal):
         done = fit_now(project)
     typer.echo(
