@@ -109,7 +109,7 @@ class Sheet:
             ids, codes = (part.tolist() for part in np.divmod(pairs[start : start + CHUNK], len(self.values)))
             stored = Item.objects.filter(project=self.project, pk__gte=ids[0], pk__lte=ids[-1])
             rows = stored.values_list("pk", "external_id", "text", "data")
-            items = {pk: PlainItem(*fields) for pk, *fields in rows}
+            items = {pk: PlainItem(name, text, data) for pk, name, text, data in rows}
             for pk, code in zip(ids, codes, strict=True):
                 yield self.values[code].get(question.name), items.get(pk)
 

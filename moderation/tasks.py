@@ -1,6 +1,7 @@
 from datetime import datetime
 from typing import Any
 
+from accounts.errors import Refusal
 from accounts.models import User
 from jobs.models import Job
 from jobs.queue import enqueue
@@ -17,6 +18,8 @@ def preview_params(people: list[int], since: datetime | None) -> dict[str, Any]:
 
 def request_preview(project: Project, people: list[int], since: datetime | None, *, by: User | None) -> Job:
     params = preview_params(people, since)
+    if project.enrolments.filter(pk__in=people).count() < len(set(people)):
+        raise Refusal("One of these annotators is not in this project.")
     unfinished = project.jobs.filter(kind=PREVIEW, status__in=[Job.Status.QUEUED, Job.Status.RUNNING])
     same = next((job for job in unfinished if job.params == params), None)
     return same or enqueue(PREVIEW, project_id=project.pk, params=params, by=by)

@@ -48,7 +48,7 @@ class Ballots:
     @property
     def scale(self) -> Scale:
         kind = self.column.measure.kind
-        return kind if kind in ("ordinal", "interval") else "nominal"  # type: ignore[return-value]
+        return kind if kind in ("ordinal", "interval") else "nominal"
 
     @property
     def order(self) -> Sequence[str] | None:

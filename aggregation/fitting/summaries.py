@@ -139,7 +139,6 @@ def _points(fitted: Fitted) -> Floats | None:
     votes = fitted.result.votes
     if votes.value is None:
         return None
-    classes = len(votes.classes)
-    return np.bincount(votes.label, votes.value, classes) / np.bincount(votes.label, minlength=classes).clip(
-        1
-    )
+    sizes = np.bincount(votes.label, minlength=len(votes.classes))
+    means: Floats = np.bincount(votes.label, votes.value, len(sizes)) / sizes.clip(1)
+    return means

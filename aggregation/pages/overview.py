@@ -20,6 +20,7 @@ from aggregation.reading import current_results
 from aggregation.wording import counted
 from jobs.models import Job
 from projects.access import Can, StaffRequest, project_view
+from projects.charts import Chart
 from projects.definition.fitting import least_answers
 from projects.models import Project
 
@@ -90,6 +91,7 @@ def question_cards(project: Project, results: list[Result]) -> list[dict[str, An
         first, *_ = measures = list(same)
         question = project.study.form.by_name.get(name)
         title = question.title if question else name
+        chart: Chart | None
         if "ranking" in first.summary and first.summary["ranking"]["count"] <= figures.MOST_SHARES:
             chart = figures.scores_chart(first)
         else:
