@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from html import escape, unescape
 from itertools import takewhile
 from string import ascii_uppercase
@@ -16,7 +17,7 @@ from projects.definition.media import is_remote, names_in
 from projects.questions import ItemLike
 from projects.questions.bws import MEMBERS, BestWorst
 from projects.questions.drawing import as_text, cards, exhibit
-from projects.questions.markup import markdown, phrase, with_media
+from projects.questions.markup import as_html, markdown, phrase, with_media
 from projects.questions.multirate import Multirate
 from projects.questions.pairwise import Pairwise
 from projects.questions.shown import as_line, as_lines, words_of
@@ -37,6 +38,7 @@ class Display:
         keys = study.item_properties
         usual = [DisplayField(key=key) for key in (keys.context_key, keys.text_key) if key]
         self.fields = study.instance_display.fields or tuple(usual)
+        self.document = lru_cache(maxsize=64)(self._document)
         self._by_key = {field.key: field for field in self.fields}
         self._comparing = [q for q in study.questions if isinstance(q, Pairwise | BestWorst)]
         # What a question shows itself is not shown twice. A marked text stays above any earlier question.
@@ -68,6 +70,10 @@ class Display:
         if field is None or field.type == "pairwise":
             return as_text(key, content)
         return self._body(field, content, {})
+
+    def _document(self, source: str) -> SafeString:
+        """Guidelines, whose images and clips are the project's media."""
+        return self._with_media(as_html(source))
 
     def _field(self, field: DisplayField, item: ItemLike) -> str:
         value = item.data.get(field.key)
@@ -156,7 +162,7 @@ class Display:
             return f'<pre class="item-code{numbered}"><code>{lines}</code></pre>'
         return as_text(field.key, text)
 
-    def _with_media(self, html: str) -> str:
+    def _with_media(self, html: str) -> SafeString:
         return with_media(_REMOTE_IMAGE.sub(lambda image: _link(unescape(image[1])), html), self.media_url)
 
 

@@ -1,16 +1,12 @@
 """Everything that can be known about a study before it runs. Nothing is written."""
 
-import re
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from projects.definition.advice import advise
 from projects.definition.loading import LoadedStudy, load_study
 from projects.definition.problems import Problem, StudyFileError
 from projects.definition.repeats import distinct
-
-_MARKUP = re.compile(r"</(p|div|b|i|span|strong|em|li|td|h\d)>|<br\s*/?>|<img\s", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -31,9 +27,7 @@ def advice_for(loaded: LoadedStudy) -> list[Problem]:
 def check_study(path: Path, *, root: Path | None = None) -> Checked:
     """Raises StudyFileError or TableError if the study would not run."""
     loaded, notes = load_study(path, root=root), list[str]()
-    rows = distinct(loaded.items(notes))
-    sample = [row.item.text for row in islice(rows, 200)]
-    items = len(sample) + sum(1 for _ in rows)
+    items = sum(1 for _ in distinct(loaded.items(notes)))
     files = loaded.place_of(["data_files"])
     if loaded.data_files and not items:
         raise StudyFileError([loaded.source.problem(files, "The data files hold no items. Add some rows.")])
@@ -44,14 +38,5 @@ def check_study(path: Path, *, root: Path | None = None) -> Checked:
         advice.append(
             loaded.source.problem(files, "There are no `data_files`. Import items before opening the study.")
         )
-    if not loaded.study.instance_display.fields and 2 * sum(map(bool, map(_MARKUP.search, sample))) > len(
-        sample
-    ):
-        key = loaded.study.item_properties.text_key
-        message = (
-            "The texts hold HTML tags, which annotators will see as typed. To format them, add "
-            f"`instance_display: {{fields: [{{key: {key}, type: html}}]}}`."
-        )
-        media.notices.append(loaded.source.problem(files, message))
     notices = (*loaded.notices, *media.notices, *(Problem("", 0, note) for note in notes))
     return Checked(loaded, items, len(media.found), notices, tuple(advice))

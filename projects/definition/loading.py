@@ -9,24 +9,16 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from projects.definition.media import find_media, is_remote, named_by, shows_media
-from projects.definition.problems import MOST_SHOWN, Problem, StudyFileError, explained, place_at
+from projects.definition.media import FoundMedia, gather_media
+from projects.definition.problems import Problem, StudyFileError, explained, place_at
 from projects.definition.quality import special_files
 from projects.definition.records import ItemFile, ItemRow, read_items
 from projects.definition.source import LARGEST_FILE, MOST_INCLUDED, Source, read_text
 from projects.definition.special import SpecialItem, read_special
 from projects.definition.study import Study, hooks
 from projects.definition.syntax import read_json, read_yaml
-from projects.questions import PlainItem
 from projects.schema import Place
 from tabular import ReadOptions
-
-
-@dataclass(frozen=True)
-class FoundMedia:
-    found: dict[str, Path] = field(default_factory=dict)
-    missing: list[Problem] = field(default_factory=list)
-    notices: list[Problem] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -42,32 +34,9 @@ class LoadedStudy:
         return read_items(self.study, self.data_files, notes)
 
     def media(self) -> FoundMedia:
-        """The files that the items name. Only these are taken from the study's folder."""
-        media = FoundMedia()
-        if not shows_media(self.study):
-            return media
         at = self.place_of(["instance_display"])
-        special = (
-            ItemRow(PlainItem("", each.text, each.data), at.file, at.line) for each in self.special_items
-        )
-        for item, file, line in chain(self.items(), special):
-            for written in named_by(self.study, item):
-                if is_remote(written):
-                    message = (
-                        "Media on other sites is shown as a link. To show it in the page, "
-                        "put it in the media folder."
-                    )
-                    media.notices[:] = media.notices or [Problem(file, line, message)]
-                elif found := media.found.get(written) or find_media(written, self.study, self.source):
-                    media.found[written] = found
-                elif len(media.missing) < MOST_SHOWN:
-                    folder = self.study.media_directory
-                    message = (
-                        f"There is no image, audio or video {written[:200]!r} in {folder!r}. Add it, "
-                        "or correct the name."
-                    )
-                    media.missing.append(Problem(file, line, message))
-        return media
+        special = ((item, at.file, at.line) for item in self.special_items)
+        return gather_media(self.study, self.source, chain(self.items(), special))
 
     def place_of(self, path: Sequence[str | int]) -> Place:
         """The file and line of the value at a path such as ("annotation_schemes", 0, "size")."""

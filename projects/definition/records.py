@@ -1,5 +1,6 @@
 """The rows of a data file as a study's items."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
@@ -19,6 +20,7 @@ from tabular import Problems, ReadOptions, Table, TableError, open_table
 from tabular.cells import as_text, id_problem, tidy
 
 LONGEST_ID = 500
+_MARKUP = re.compile(r"</(p|div|b|i|span|strong|em|li|td|h\d)>|<br\s*/?>|<img\s", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -88,10 +90,20 @@ def items_in(study: Study, table: Table, problems: Problems) -> Iterator[ItemRow
     found = {table.columns[at]: key for key in wanted if key and (at := table.find(key)) is not None}
     renamed = {column: key for column, key in found.items() if column != key}
     simple = not any(question.item_fields for question in study.questions)
+    to_sample = 0 if study.instance_display.fields else 20
     for line, record in table.records():
         external_id = tidy(as_text(record.get(id_column)))
         data = {renamed.get(column, column): value for column, value in record.items()} if renamed else record
         item = PlainItem(external_id, main_text(study, data), data)
+        if to_sample:
+            to_sample -= 1
+            if _MARKUP.search(item.text):
+                to_sample = 0
+                table.notes.append(
+                    f"{table.name}, line {line}: annotators will see HTML tags as typed. "
+                    "To format the texts, "
+                    f"add `instance_display: {{fields: [{{key: {keys.text_key}, type: html}}]}}`."
+                )
         problem = id_problem(external_id, "item id")
         if len(external_id) > LONGEST_ID:
             problem = f"The item id is longer than {LONGEST_ID} characters. Check item_properties.id_key."

@@ -44,7 +44,7 @@ def _tables(section: type[Section], prefix: str, headings: dict[type[Section], s
     rows, nested = ["| Key | Value | Default | Meaning |", "| --- | --- | --- | --- |"], []
     for name, field in section.model_fields.items():
         inherited = Question if section in TYPES.values() else Label if issubclass(section, Label) else None
-        if inherited not in (None, section) and name in inherited.model_fields:  # type: ignore[union-attr]
+        if inherited not in (None, section) and name in inherited.model_fields:
             continue
         key = field.serialization_alias or name
         for block in _blocks(field.annotation):

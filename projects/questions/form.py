@@ -11,7 +11,17 @@ from django.utils.translation import get_language, gettext
 
 from projects.questions.base import Posted, Question, Seed, View
 from projects.questions.bws import BestWorst
-from projects.questions.drawing import Show, as_text, draw, exhibit, with_text
+from projects.questions.drawing import (
+    Order,
+    Show,
+    as_text,
+    draw,
+    exhibit,
+    filled,
+    outline,
+    stand_in,
+    with_text,
+)
 from projects.questions.markup import with_fields
 from projects.questions.pairwise import Pairwise
 from projects.questions.pure_display import PureDisplay
@@ -78,18 +88,18 @@ class Form:
             if isinstance(question, Pairwise | BestWorst) and question.item_fields not in exhibited:
                 exhibited.add(question.item_fields)
                 parts.append(exhibit(question, item, order, show))
-            if entered or errors or (question.needs_item and not isinstance(question, Pairwise)):
-                html = draw(
-                    question, View(item, entered, order), logic, errors.get(question.name), self._mixed
-                )
+            if entered or errors or (shape := outline(question, item, order)) is None:
+                view = View(item, entered, order)
+                html: str = draw(question, view, logic, errors.get(question.name), self._mixed)
             else:
-                html = self._blank(question.name, order, logic, language)
+                html = filled(self._blank(question.name, *shape, logic, language), question, item, order)
             parts.append(with_text(html, question.text_of(item)) if isinstance(question, Span) else html)
         whole = f'<div class="questions">{"".join(parts)}</div>'
         return SafeString(with_fields(whole, item.data) if item and "<!--item" in whole else whole)
 
-    def _draw_blank(self, name: str, order: tuple[str, ...] | None, logic: str, language: str) -> SafeString:
-        return draw(self.by_name[name], View(None, {}, order), logic, None, self._mixed)
+    def _draw_blank(self, name: str, count: int, order: Order, logic: str, language: str) -> SafeString:
+        question = self.by_name[name]
+        return draw(question, View(stand_in(question, count), {}, order), logic, None, self._mixed)
 
     @cached_property
     def _mixed(self) -> bool:

@@ -111,8 +111,13 @@ def markdown(source: str, *, allow_html: bool = False) -> str:
 @lru_cache(maxsize=256)
 def document(source: str) -> SafeString:
     """Instructions or a consent text, written in Markdown or in HTML."""
+    return sanitised(as_html(source))
+
+
+def as_html(source: str) -> str:
+    """A document's HTML, which still has to be sanitised."""
     # Markdown would read the indented lines of an HTML file as code.
-    return sanitised(source if source.lstrip().startswith("<") else markdown(source, allow_html=True))
+    return source if source.lstrip().startswith("<") else markdown(source, allow_html=True)
 
 
 @cache

@@ -9,6 +9,8 @@ from django.utils.safestring import SafeString
 from projects.questions.labels import Label
 from tabular.cells import as_text
 
+# Remembered HTML has a slot where each item's own words go. No stored text can hold a NUL.
+TEXT_SLOT, STAND_IN = "<!--text-->", "\0"
 _NAME_KEYS = ("id", "source_id", "name", "system", "model")
 _TEXT_KEYS = ("text", "content", "response", "output", "label", "title")
 
@@ -20,7 +22,7 @@ class Verbatim(Label):
 
     @property
     def shown(self) -> SafeString:
-        return escape(self.text)
+        return SafeString(TEXT_SLOT) if self.text == STAND_IN else escape(self.text)
 
 
 def words_of(entry: Any) -> tuple[str, str]:

@@ -7,9 +7,10 @@ import pytest
 from typer.testing import CliRunner
 
 from aril.cli import app
-from projects.definition import parse_study
+from projects.definition import load_study, parse_study
 from projects.definition.checking import check_study
 from projects.definition.reference import updated
+from projects.display import Display
 from projects.questions import TYPES
 
 TOP = Path(__file__).parents[3]
@@ -75,3 +76,13 @@ def test_the_examples_are_sound_and_use_every_type():
 def test_the_reference_is_current():
     page = (TOP / "docs/study-file.md").read_text(encoding="utf-8")
     assert page == updated(page), "Run: python -m projects.definition.reference docs/study-file.md"
+
+
+def test_the_guidelines_can_show_the_projects_images(write):
+    more = "annotation_instructions: '![Good](good.png) ![Bad](lost.png)'"
+    loaded = load_study(write(more, {"media/good.png": "", "media/unused.png": ""}))
+    media = loaded.media()
+    assert (list(media.found), media.missing) == (["good.png"], [])
+    assert "'lost.png'" in media.notices[0].message
+    html = Display(loaded.study, str.upper).document(loaded.study.annotation_instructions)
+    assert '<img src="GOOD.PNG" alt="Good">' in html

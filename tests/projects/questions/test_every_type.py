@@ -110,3 +110,11 @@ def test_any_post_can_be_shown_again_with_its_errors(posted):
     values, errors = EVERYTHING.clean(posted, ITEM)
     assert "\\u0000" not in json.dumps(values)
     assert EVERYTHING.render(ITEM, posted=posted, errors=errors).count('class="error"') == len(errors)
+
+
+@each_sample
+@pytest.mark.parametrize("seed", [None, 1, 2])
+def test_remembered_html_is_what_a_fresh_drawing_gives(name, seed):
+    form = form_of(name, randomize_order=True)
+    fresh = form.render(ITEM, seed=seed, posted={"unrelated": "1"})
+    assert form.render(ITEM, seed=seed).replace("<!--row-->", "") == fresh.replace("<!--row-->", "")
