@@ -19,6 +19,13 @@ KINDS = {
     Kind.ANNOTATORS.value: "Annotators' survey answers",
     Kind.MEDIA.value: "Images, audio or video, as a zip",
 }
+ITEM_KINDS = {
+    "data": "To be labelled",
+    "training": "For training",
+    "calibration": "For calibration",
+    "attention": "Attention checks",
+    "gold": "Gold items",
+}
 LAYOUTS = {
     "auto": "Work it out",
     "long": "A row for each item and annotator",
@@ -34,7 +41,7 @@ _COLUMNS = {
     "text_col": "Item text",
 }
 _FIELDS: dict[str, tuple[str, ...]] = {
-    Kind.ITEMS: ("item_col", "text_col", "encoding", "sheet"),
+    Kind.ITEMS: ("item_kind", "item_col", "text_col", "encoding", "sheet", "number_rows"),
     Kind.LABELS: (*_COLUMNS, "scheme", "layout", "encoding", "sheet", "survey_cols", "add_items", "replace"),
     Kind.ANNOTATORS: ("annotator_col", "encoding", "sheet"),
 }
@@ -71,6 +78,8 @@ class OptionsForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
         help_text="They are kept as survey answers. Columns named after a survey question always are.",
     )
+    item_kind = forms.ChoiceField(label="These items are", choices=ITEM_KINDS, required=False)
+    number_rows = forms.BooleanField(label="The file has no ids: number its rows", required=False)
     add_items = forms.BooleanField(label="Add the items that the project lacks", required=False)
     replace = forms.BooleanField(
         label="Let a later answer overwrite the same person's earlier one", required=False
@@ -82,7 +91,8 @@ class OptionsForm(forms.Form):
 
     @property
     def options(self) -> ImportOptions:
-        return ImportOptions(**self.cleaned_data) if self.is_valid() else ImportOptions()
+        given = self.cleaned_data if self.is_valid() else {}
+        return ImportOptions(**{name: value for name, value in given.items() if value})
 
     def offer(self, columns: Sequence[str], format: str, encoding: str, study: Study) -> None:
         """Fit the choices to the file."""

@@ -1,6 +1,5 @@
 """The imports that pages, the API and commands offer. Each is all or nothing, and safe to repeat."""
 
-from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import IO, cast
 
@@ -8,19 +7,20 @@ from accounts.errors import Refusal
 from accounts.models import User
 from exchange.archive.reading import restore
 from exchange.importing.backgrounds import read_traits
-from exchange.importing.items import add_items
+from exchange.importing.item_files import import_items, item_rows
 from exchange.importing.labels import add_work
 from exchange.importing.media import add_media
-from exchange.importing.session import Progress, Report, Session, importing, new_import
+from exchange.importing.session import Progress, Report, importing, new_import
 from exchange.importing.sources import Given, open_work
 from exchange.importing.work import ImportOptions, Work
 from exchange.models import Import
-from projects.definition import ItemRow, Study, StudyFileError
-from projects.definition.records import as_asked, expected_columns, items_in
+from projects.definition import StudyFileError
 from projects.media import MediaError
 from projects.models import Project
 from surveys.backgrounds import PastErasureDate
-from tabular import Problems, Table, TableError, open_table
+from tabular import TableError
+
+__all__ = ["REFUSALS", "Kind", "import_file", "import_work", "item_rows", "run_import"]
 
 Kind = Import.Kind
 # The errors whose messages are written for users.
@@ -63,7 +63,7 @@ def run_import(
     with importing(record, progress) as session, ExitStack() as stack:
         notes = session.report.notes
         if record.kind == Kind.ITEMS:
-            _items(session, given, options)
+            import_items(session, given, options)
         elif record.kind == Kind.ARCHIVE:
             restore(session, cast(IO[bytes], given.source), given.name)
         elif record.kind == Kind.MEDIA:
@@ -76,25 +76,3 @@ def run_import(
             people = read_traits(annotators.source, annotators.name, study, own, notes) if annotators else ()
             add_work(session, work, people, options)
     return session.report
-
-
-def _items(session: Session, given: Given, options: ImportOptions) -> None:
-    study = session.project.study
-    expect = [*expected_columns(study), *filter(None, [options.item_col, options.text_col])]
-    with open_table(given.source, name=given.name, expect=expect, options=options.reading) as table:
-        add_items(session, item_rows(study, table, options), lambda: table.progress)
-        if not any(session.report.counts[key] for key in ("items", "items_known")):
-            raise table.error("The file holds no items.")
-        session.report.notes += table.notes
-
-
-def item_rows(study: Study, table: Table, options: ImportOptions) -> Iterator[ItemRow]:
-    keys, problems = study.item_properties, Problems()
-    for named, key, option in (
-        (options.item_col, keys.id_key, "--item-col"),
-        (options.text_col, keys.text_key, "--text-col"),
-    ):
-        if named:
-            table.rename(table.column(named, remedy=f"Name the right one with {option}."), key)
-    yield from as_asked(study, items_in(study, table, problems))
-    problems.raise_any()

@@ -6,15 +6,18 @@ from itertools import islice
 from pathlib import Path
 
 from exchange.importing.backgrounds import read_traits
+from exchange.importing.item_files import id_prefix, item_rows, open_items, special_items
 from exchange.importing.sources import Given, open_work
 from exchange.importing.work import ImportOptions
-from exchange.imports import REFUSALS, item_rows
+from exchange.imports import REFUSALS
 from exchange.models import Import
 from exchange.packed import is_zip, open_zip, path_of
 from exchange.uploads import opened
 from projects.definition import Study
 from projects.definition.records import expected_columns
+from projects.models import Item
 from tabular import limits, open_table
+from tabular.cells import as_text
 from tabular.labels.long import ANNOTATOR, ITEM, LABEL
 
 ROWS, COLUMNS, CHARACTERS = 6, 30, 300
@@ -78,11 +81,16 @@ def _as_understood(found: Preview, given: Given, record: Import, options: Import
     study = record.project.study
     if record.kind == Import.Kind.ITEMS:
         found.read_columns = ["Id", "Text"]
-        expect = [*expected_columns(study), *filter(None, [options.item_col, options.text_col])]
-        with open_table(given.source, name=given.name, expect=expect, options=options.reading) as table:
-            found.read_rows = _few(
-                [row.item.external_id, row.item.text] for row in item_rows(study, table, options)
-            )
+        with open_items(given, study, options) as table:
+            if options.item_kind == Item.Kind.DATA:
+                rows = item_rows(study, table, options, id_prefix(record.project, given.name))
+                found.read_rows = _few([row.item.external_id, row.item.text] for row in rows)
+            else:
+                found.read_columns = ["Id", "Text", "Expected answer"]
+                special = special_items(study, table, options)
+                found.read_rows = _few(
+                    [each.external_id, each.text, as_text(each.expected)] for each in special
+                )
     elif record.kind == Import.Kind.ANNOTATORS:
         found.read_columns = ["Annotator", "Survey question", "Answer"]
         traits = read_traits(given.source, given.name, study, options, found.notes)

@@ -12,7 +12,7 @@ from accounts.institutions import starts_projects_in
 from accounts.rest.views import Endpoint
 from accounts.rules import Audience, Can
 from exchange import uploads
-from exchange.forms import KINDS, LAYOUTS
+from exchange.forms import ITEM_KINDS, KINDS, LAYOUTS
 from exchange.importing.work import ImportOptions
 from exchange.imports import REFUSALS
 from exchange.models import Import
@@ -36,6 +36,8 @@ class ImportOptionsSerializer(serializers.Serializer[Any]):
     layout = serializers.ChoiceField(list(LAYOUTS), required=False)
     encoding = _optional("Such as windows-1252.")
     sheet = _optional("The sheet of a workbook.")
+    item_kind = serializers.ChoiceField(list(ITEM_KINDS), required=False, help_text="What items are for.")
+    number_rows = serializers.BooleanField(required=False, help_text="The file of items has no ids.")
     add_items = serializers.BooleanField(required=False, help_text="Add the items that the project lacks.")
     replace = serializers.BooleanField(required=False, help_text="Overwrite a person's earlier answer.")
 

@@ -70,4 +70,4 @@ def add_special_items(session: Session, items: Sequence[SpecialItem]) -> None:
         with session.journal.batch():
             ids = insert(Item, names, rows, project_id=session.project.pk)
             session.journal.added(Item, ids)
-        session.report.counts["special_items"] += len(ids)
+        session.report.counts.update(special_items=len(ids), items_known=len(batch) - len(ids))

@@ -10,7 +10,9 @@ from projects.questions.choice import Choice
 from projects.questions.likert import Likert
 from projects.questions.span import Span
 from projects.questions.values import structured
+from tabular import TableError
 from tabular.cells import as_text, tidy
+from tabular.errors import quoted
 
 _WHOLE_ANSWER = {"", "select-one", "slider", "number", "text_box", "selection", "scale_value", "rank_order"}
 _UNTICKED = ("false", "0", "0.0")
@@ -21,6 +23,10 @@ def potato_cells(schemes: Schemes, schema: str, name: str, given: Any) -> Iterat
     if not value:
         return
     question = found[0] if found else None
+    if not name and value in ("select-one", "free_response") and isinstance(question, Choice):
+        raise TableError(
+            f"Potato's Parquet export has lost answers to {quoted(schema)}. Import its output folder, CSV or JSONL."
+        )
     if name in ("_spans", "spans") and isinstance(spans := structured(value), list):
         yield from ((schema, span_cell(span)) for span in spans)
     elif name in _WHOLE_ANSWER or question is None:

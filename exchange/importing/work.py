@@ -1,6 +1,6 @@
 """Finished work, as every reader hands it over."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -62,11 +62,14 @@ class ImportOptions:
     label_col: str = ""
     text_col: str = ""
     survey_cols: Sequence[str] = ()
+    columns: Mapping[str, str] = field(default_factory=dict)  # for items: the file's column for each field
+    number_rows: bool = False  # for items: the file has no ids
     scheme: str = ""
     layout: str = "auto"
     encoding: str = ""
     sheet: str = ""
     add_items: bool = False
+    item_kind: str = "data"
     replace: bool = False
 
     @property

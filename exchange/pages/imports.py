@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -49,15 +51,16 @@ def one_import(request: StaffRequest, project: Project, id: int) -> HttpResponse
         context["lines"] = list(map(for_a_page, (record.report or {}).get("lines", ())))
         return render(request, "exchange/import.html", context)
     form = OptionsForm(request.POST if request.method == "POST" else record.options, record.kind)
+    options = replace(form.options, columns=record.options.get("columns", {}))
     action = request.POST.get("action")
     if action == "discard":
         uploads.discard_uploads(Import.objects.filter(pk=record.pk))
         return redirect("exchange:imports", project.slug)
     if action == "start" and form.is_valid():
         with showing_refusal(request):
-            uploads.start(record, form.options, by=request.user)
+            uploads.start(record, options, by=request.user)
         return redirect(record)
-    shown = preview(record, form.options)
+    shown = preview(record, options)
     form.offer(shown.columns, shown.format, shown.encoding, project.study)
     shown.notes = list(map(for_a_page, shown.notes))
     failure = record.failure if request.method != "POST" else ""

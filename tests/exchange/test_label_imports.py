@@ -188,3 +188,22 @@ def test_queries_do_not_grow_with_the_rows(make_project, bring, django_assert_ma
     rows = "".join(f"i{item},a{who},kind\n" for item in range(1, 301) for who in range(5))
     with django_assert_max_num_queries(70):
         bring(project, "item,annotator,label\n" + rows)
+
+
+def test_rows_without_ids_are_numbered_and_still_recognised(make_project, bring):
+    project = make_project(items=0)
+    options = {"kind": Kind.ITEMS, "number_rows": True, "columns": {"text": "Sentence"}}
+    for name in ("first.csv", "more.csv", "first.csv", "more.csv"):
+        bring(project, f"Sentence\nHello {name}\n", name=name, **options)
+    assert dict(project.items.values_list("external_id", "text")) == {
+        "1": "Hello first.csv",
+        "more-1": "Hello more.csv",
+    }
+
+
+def test_gold_items_come_with_their_answers(project, bring):
+    options = {"kind": Kind.ITEMS, "item_kind": "gold"}
+    bring(project, "id,text,tone\ng1,Go away,Rude\n", **options)
+    assert project.items.get(kind="gold").expected == {"tone": "rude"}
+    with pytest.raises(TableError, match="another text or answer"):
+        bring(project, "id,text,tone\ng1,Go away,kind\n", **options)

@@ -8,6 +8,7 @@ from aril.exchanging import Slug, progress_bar, project_named
 
 app = typer.Typer()
 
+Holding = Literal["labels", "items", "annotators", "media", "training", "calibration", "attention", "gold"]
 _COLUMNS = "Columns (found by their usual names if left out)"
 
 
@@ -26,9 +27,7 @@ def import_command(
         ),
     ],
     annotators: Annotated[Path | None, typer.Option(help="A table of annotators' survey answers.")] = None,
-    holding: Annotated[
-        Literal["labels", "items", "annotators", "media"], typer.Option("--as", help="What the file holds.")
-    ] = "labels",
+    holding: Annotated[Holding, typer.Option("--as", help="What the file holds.")] = "labels",
     item_col: Annotated[str, _column("Item ids.")] = "",
     annotator_col: Annotated[str, _column("Annotator ids.")] = "",
     label_col: Annotated[str, _column("Labels.")] = "",
@@ -41,6 +40,7 @@ def import_command(
     add_items: Annotated[
         bool, typer.Option("--add-items", help="Add the items that the project lacks.")
     ] = False,
+    number_rows: Annotated[bool, typer.Option("--number-rows", help="The file of items has no ids.")] = False,
     replace: Annotated[
         bool, typer.Option("--replace", help="Let a later answer overwrite the same person's earlier one.")
     ] = False,
@@ -54,15 +54,17 @@ def import_command(
     options = ImportOptions(
         item_col=item_col, annotator_col=annotator_col, label_col=label_col, text_col=text_col,
         survey_cols=survey_col or (), scheme=scheme, layout=layout, encoding=encoding, sheet=sheet,
-        add_items=add_items, replace=replace,
+        add_items=add_items, replace=replace, number_rows=number_rows,
+        item_kind="data" if holding in Kind.values else holding,
     )  # fmt: skip
     if annotators and holding != "labels":
         raise typer.BadParameter("--annotators goes with a file of labels.")
+    kind = Kind(holding) if holding in Kind.values else Kind.ITEMS
     people = Given.at(annotators) if annotators else None
     with refusing(*REFUSALS), progress_bar() as progress:
         report = import_file(
             project,
-            Kind(holding),
+            kind,
             Given.at(file),
             annotators=people,
             options=options,
