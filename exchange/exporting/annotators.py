@@ -5,8 +5,10 @@ from typing import Any
 
 from django.db.models import Count
 
+from aggregation.tables import STANDING, standings
 from exchange.exporting.answers import ANNOTATOR
 from exchange.exporting.scope import Scope, Sheet
+from moderation.reading import NO_VERDICT, VERDICT, verdicts
 from projects.questions import Answer, Question
 from surveys.backgrounds import column_names, read_backgrounds
 from tabular import Field
@@ -28,9 +30,11 @@ def annotators(scope: Scope) -> Sheet:
     unasked = {question.name for question in project.study.survey_questions} - asked.keys()
     names = column_names(project.study, backgrounds.values()) if scope.survey_answers else []
     names = [name for name in names if name not in unasked]
-    fields = [ANNOTATOR, *OWN]
+    fields = [ANNOTATOR, *VERDICT, *STANDING, *OWN]
 
     def rows() -> Iterator[Sequence[Any]]:
+        standing = standings(scope.fit) if scope.fit else {}
+        verdict = verdicts(project)
         left_out = (
             project.answers.data().filter(excluded=True).values_list("enrolment_id").annotate(n=Count("*"))
         )
@@ -42,6 +46,8 @@ def annotators(scope: Scope) -> Sheet:
                 survey = _cells(backgrounds.get(respondent, {}), names)
                 yield (
                     scope.annotator(pk),
+                    *verdict.get(pk, NO_VERDICT),
+                    *standing.get(pk, [None] * len(STANDING)),
                     *own,
                     *survey,
                 )

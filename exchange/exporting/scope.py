@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
+from aggregation.models import Fit
+from aggregation.reading import fresh_fit
 from projects.models import Project
 from surveys.pseudonyms import pseudonym
 from tabular import Field
@@ -25,6 +27,11 @@ class Scope:
     survey_answers: bool = False
     pseudonyms: bool = False
     on_rows: Callable[[int], None] = lambda count: None
+
+    @cached_property
+    def fit(self) -> Fit | None:
+        """One fit for all the tables, made now if answers have come in since the last."""
+        return fresh_fit(self.project) if self.project.answers.data().exists() else None
 
     @cached_property
     def _names(self) -> dict[int, str]:

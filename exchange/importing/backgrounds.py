@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 
+from aggregation.tables import STANDING
 from exchange.exporting.annotators import OWN
 from exchange.importing.cells import Schemes
 from exchange.importing.potato_cells import potato_cells, question_and_part, survey_cells
 from exchange.importing.work import ImportOptions, Trait
+from moderation.reading import VERDICT
 from projects.definition import Study
 from tabular import Source, Table, loose, open_table
 from tabular.errors import listed
 from tabular.labels.long import ANNOTATOR
 
 # What Aril's own annotators table says of a person is worked out again from their labels.
-DERIVED = {field.name for field in OWN}
+DERIVED = {field.name for field in (*VERDICT, *STANDING, *OWN)}
 _ABOUT_THE_SUBMISSION = (
     *("Submission id", "Custom study tncs accepted at", "Started at", "Completed at", "Reviewed at"),
     *("Archived at", "Time taken", "Completion code", "Total approvals", "URL"),

@@ -112,5 +112,5 @@ def _refuse_changes(project: Project, table: Table, items: list[SpecialItem]) ->
     for item in items:
         if known.get(item.external_id, (item.text, item.expected)) != (item.text, item.expected):
             raise table.error(
-                f"The project's item {quoted(item.external_id)} has another text or answer. Give this one a new id."
+                f"The project's item {quoted(item.external_id)} has another text or answer. Change the id."
             )

@@ -25,7 +25,7 @@ def potato_cells(schemes: Schemes, schema: str, name: str, given: Any) -> Iterat
     question = found[0] if found else None
     if not name and value in ("select-one", "free_response") and isinstance(question, Choice):
         raise TableError(
-            f"Potato's Parquet export has lost answers to {quoted(schema)}. Import its output folder, CSV or JSONL."
+            f"Potato's Parquet export has lost answers to {quoted(schema)}. Import its output folder."
         )
     if name in ("_spans", "spans") and isinstance(spans := structured(value), list):
         yield from ((schema, span_cell(span)) for span in spans)

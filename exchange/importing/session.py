@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce
 
 from accounts.errors import Refusal
 from accounts.models import User
+from aggregation.refits import refresh
 from assignment.models import Answer, Enrolment
 from assignment.queue import queue_new_items, recount_people
 from exchange.bulk import batched
@@ -107,4 +108,6 @@ def settle(record: Import, people: Collection[int] | None = None) -> None:
         Enrolment.objects.filter(pk__in=batch).update(
             seconds=Coalesce(Subquery(spent.values("total")), 0.0), saves=F("saves") + 1
         )
+    if record.kind in (Import.Kind.LABELS, Import.Kind.ANNOTATORS, Import.Kind.ARCHIVE):
+        refresh(project)
     Import.objects.filter(pk=record.pk).update(state=Import.State.DONE)

@@ -1,15 +1,17 @@
+import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from accounts.errors import Refusal
+from accounts.models import AuditEvent
 from assignment.answering import pass_over, revise_answer, save_answer
 from assignment.leases import next_item
 from exchange.exporting.catalogue import FORMATS
 from exchange.exporting.scope import Scope
 from exchange.exports import export_to_folder
 from tabular.cells import tidy
-from tests.support.exchange import EVERY_TYPE, ITEMS, answers_in
+from tests.support.exchange import EVERY_TYPE, ITEMS, SURVEY, answers_in, backgrounds_in, rows_of
 from tests.support.studies import enrol, label
 
 texts = st.text("=+-@'\",;\n\té0 🙂(", min_size=1, max_size=8).map(tidy).filter(bool)
@@ -51,6 +53,58 @@ def test_an_export_imports_again_without_change(make_project, bring, tmp_path, f
     )
     for file in (tmp_path / "out").iterdir():
         file.unlink()
+
+
+@pytest.fixture
+def finished(make_project, bring):
+    project = make_project(items=12, phases=SURVEY, nutmeg={"enabled": True, "group_by": ["age"]})
+    rows = "".join(
+        f"i{i},00{who},{'kind' if (i + who // 5) % 2 else 'rude'}\n"
+        for i in range(1, 13)
+        for who in range(10)
+    )
+    people = "".join(f"00{who},{'30+' if who < 5 else '18-29'},en;fr,-3\n" for who in range(10))
+    bring(project, "item,annotator,label\n" + rows, annotators="annotator,age,langs,offset\n" + people)
+    return project
+
+
+def test_survey_answers_are_left_out_unless_asked_for(finished, make_project, bring, tmp_path):
+    out = tmp_path / "out"
+    assert export_to_folder(Scope(finished, survey_answers=True), out)["groups.csv"] == 24
+    assert rows_of(out / "annotators.csv")[0]["age"] == "30+"
+    assert AuditEvent.objects.filter(action="survey_answers.viewed").count() == 1
+    copy = make_project(items=0, phases=SURVEY)
+    bring(copy, out)
+    assert backgrounds_in(copy) == backgrounds_in(finished)
+
+    assert export_to_folder(Scope(finished), out)["labels.csv"] == 12
+    assert not any(secret in file.read_text() for file in out.iterdir() for secret in ("30+", "18-29"))
+
+
+def test_every_column_is_in_the_dictionary_and_pandas_keeps_the_ids(finished, tmp_path):
+    for name in export_to_folder(Scope(finished, survey_answers=True), tmp_path):
+        meanings = {
+            row["column"]: row["meaning"]
+            for row in rows_of(tmp_path / "dictionary.csv")
+            if row["file"] == name
+        }
+        assert list(meanings) == list(rows_of(tmp_path / name)[0])
+        assert all(meanings.values())
+    assert list(rows_of(tmp_path / "annotations.csv")[0])[:6] == [
+        "item",
+        "annotator",
+        "scheme",
+        "value",
+        "timestamp",
+        "seconds",
+    ]
+    assert list(rows_of(tmp_path / "annotators.csv")[0].items())[:2] == [
+        ("annotator", "000"),
+        ("flagged", "false"),
+    ]
+    export_to_folder(Scope(finished), tmp_path, format="parquet")
+    frame = pd.read_parquet(tmp_path / "annotations.parquet")
+    assert (frame.annotator[7], str(frame.timestamp.dt.tz)) == ("007", "UTC")
 
 
 def test_pseudonyms_replace_ids_in_every_table(project, tmp_path):

@@ -186,7 +186,7 @@ def test_items_are_added_once_and_never_changed(project, bring):
 def test_queries_do_not_grow_with_the_rows(make_project, bring, django_assert_max_num_queries):
     project = make_project(items=300)
     rows = "".join(f"i{item},a{who},kind\n" for item in range(1, 301) for who in range(5))
-    with django_assert_max_num_queries(70):
+    with django_assert_max_num_queries(80):
         bring(project, "item,annotator,label\n" + rows)
 
 

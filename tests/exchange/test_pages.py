@@ -94,6 +94,7 @@ def test_only_its_sender_sees_an_upload_and_what_was_wrong_in_it(owner_client, m
 def test_survey_answers_and_archives_need_their_permission(owner_client, manager, project, api):
     for choice in ({"survey_answers": True}, {"table": "archive"}):
         assert manager.post(f"{api}/exports/", choice, "application/json").status_code == 403
+    assert manager.post(f"{api}/exports/", {"table": "groups"}, "application/json").status_code == 409
     made = owner_client.post(f"{api}/exports/", {"survey_answers": True}, "application/json").json()
     run_jobs()
     assert manager.get(f"{api}/exports/{made['id']}/file/").status_code == 404
