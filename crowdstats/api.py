@@ -88,6 +88,8 @@ def aggregate(
     )
     if numbers is not None:
         used = f"scores that allow for each rater's bias and noise, with probabilities from {used}"
+    if linked and method != "nutmeg":
+        used += "; each group's label from NUTMEG"
     report("Measuring agreement")
     by_group = None
     if membership:
