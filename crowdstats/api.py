@@ -94,7 +94,7 @@ def aggregate(
     by_group = None
     if membership:
         by_group = findings.group_results(votes, membership, ranking[0], linked, fit.probabilities, seed)
-    notes = list(votes.notes)
+    notes = [*votes.notes, *(votes.magnitudes.notes() if votes.binned else [])]
     if membership:
         notes += membership.notes(ranking[0].name)
     if not spam.informative:

@@ -10,7 +10,7 @@ from crowdstats.results import Annotators
 from crowdstats.spam.evidence import FEWEST_LABELS, SpamEvidence
 from crowdstats.votes import Votes
 
-CLEARED = 0.05  # a spam probability below this counts as evidence of reading
+CLEARED = -2.0  # a log Bayes factor below this is evidence of reading
 DISSENT = 0.6  # of the median competence
 
 
@@ -19,7 +19,7 @@ def annotator_results(
 ) -> Annotators:
     fit = groups or mace
     low, high = competence_interval(votes, mace, fit.competence, fit.guesses)
-    cleared = (spam.probability < CLEARED) & (spam.compared >= FEWEST_LABELS)
+    cleared = (spam.log_bayes_factor < CLEARED) & (spam.compared >= FEWEST_LABELS)
     apart = mace.competence < DISSENT * np.median(mace.competence)
     verdict = np.select([spam.flagged, ~cleared, apart], ["spam", "unclear", "dissenting"], "sound")
     return Annotators(

@@ -37,15 +37,14 @@ class RatingFit:
 
 def fit_ratings(votes: Votes, trust: Floats | None = None) -> RatingFit:
     """`trust` scales each rater's say, from 0 to 1."""
-    assert votes.value is not None
-    people, items = len(votes.annotators), len(votes.items)
+    people, items, values = len(votes.annotators), len(votes.items), votes.magnitudes.values
     trust = np.ones(people) if trust is None else np.maximum(trust, 1e-3) / max(trust.max(), 1e-3)
     n, share = votes.per_annotator, trust * votes.per_annotator / (trust @ votes.per_annotator)
     centre, unit = (
-        float(share @ (total(votes.annotator, votes.value, people) / n)),
-        float(votes.value.std()) or 1.0,
+        float(share @ (total(votes.annotator, values, people) / n)),
+        float(values.std()) or 1.0,
     )
-    y, edges = (votes.value - centre) / unit, votes.starts.astype(np.int32)
+    y, edges = (values - centre) / unit, votes.starts.astype(np.int32)
     rated = csr_array((np.ones(len(y)), votes.annotator, edges), shape=(items, people))
     ratings = csr_array((y, votes.annotator, edges), shape=(items, people))
     rated_by, ratings_by = rated.T, ratings.T
@@ -92,6 +91,12 @@ def rating_results(votes: Votes, trust: Floats) -> Ratings:
     # The slight prior matters only for an item that no trusted rater has seen.
     precision = fit.precision + 0.02
     score, margin = fit.centre + fit.unit * fit.evidence / precision, 1.96 * fit.unit / np.sqrt(precision)
-    bounds = np.clip([score, score - margin, score + margin], votes.value.min(), votes.value.max())
+    restore = votes.magnitudes.restore
+    bounds = restore(np.array([score, score - margin, score + margin])).clip(
+        votes.value.min(), votes.value.max()
+    )
     score, low, high = np.where(np.isnan(votes.known_value), bounds, votes.known_value)
-    return Ratings(score, low, high, fit.unit * fit.bias, fit.unit * np.sqrt(fit.noise))
+    # On a log scale, bias and noise are given as they would show on a typical item.
+    typical = restore(np.array(fit.centre))
+    bias, noise = (restore(fit.centre + fit.unit * part) - typical for part in (fit.bias, np.sqrt(fit.noise)))
+    return Ratings(score, low, high, bias, noise)

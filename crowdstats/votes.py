@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from crowdstats.arrays import BLOCK, Floats, Ints, spans, total
+from crowdstats.magnitudes import Magnitudes, tame
 from crowdstats.options import Scale
 
 _LARGE_TABLE = 4_000_000
@@ -70,6 +71,12 @@ class Votes:
     def base_rates(self) -> Floats:
         counts: Floats = self.habits.sum(axis=0) + 0.5
         return counts / (len(self) + 0.5 * len(counts))
+
+    @cached_property
+    def magnitudes(self) -> Magnitudes:
+        """The labels as numbers to model. There are none on a nominal scale."""
+        assert self.value is not None
+        return tame(self.value, self.item) if self.binned else Magnitudes(self.value)
 
     @cached_property
     def item_spans(self) -> list[slice]:

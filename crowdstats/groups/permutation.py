@@ -18,7 +18,7 @@ from crowdstats.scatter import mean_square
 from crowdstats.votes import Votes
 
 SHUFFLES = 999
-ENOUGH_EXCEEDING = 30  # Besag and Clifford (1991): once this many shuffles do as well, the answer is clear
+ENOUGH_EXCEEDING = 30  # once this many shuffles do as well, the answer is clear
 # Past these limits the test runs on a sample of the items, which keeps it exact.
 MOST_PAIRS = 400_000  # of people who share an item: each shuffle goes through them
 MOST_LABEL_PAIRS, MOST_LABELS = 20_000_000, 500_000
@@ -84,7 +84,8 @@ class _Pairs:
             cross = table(offset) @ table(np.ones(len(rows))).T
             products = same @ same.T - cross - cross.T
         else:
-            value = votes.value[rows] / (np.std(votes.value[rows]) or 1)
+            value = votes.magnitudes.values[rows]
+            value = value / (np.std(value) or 1)
             residuals = table(value - total(item, value / n, shape[1])[item])
             products = residuals @ residuals.T
         self.spread = float(products.diagonal().sum())
@@ -105,7 +106,7 @@ class _Pairs:
 
 def _explained(votes: Votes, side: Ints) -> float:
     rows = np.flatnonzero(side[votes.annotator] >= 0)
-    answers, item = (votes.label if votes.value is None else votes.value)[rows], votes.item[rows]
+    answers, item = (votes.label if votes.value is None else votes.magnitudes.values)[rows], votes.item[rows]
     overall = mean_square(item, answers, nominal=votes.value is None)
     cell = item * np.int64(side.max() + 1) + side[votes.annotator[rows]]
     within = mean_square(cell, answers, nominal=votes.value is None)

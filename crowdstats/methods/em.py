@@ -1,4 +1,4 @@
-"""The loop that fits every model: EM on expected counts, sped up by SQUAREM (Varadhan and Roland 2008)."""
+"""The loop that fits every model: EM on expected counts, sped up by SQUAREM."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

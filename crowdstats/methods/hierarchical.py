@@ -33,6 +33,8 @@ class Hierarchy:
     def __init__(self, votes: Votes) -> None:
         self.votes, self.by_votes = votes, confusion.counts_from_votes(votes)
         self.eye = np.eye(len(votes.classes), dtype=votes.dtype)
+        # A larger matrix takes more labels to learn.
+        self.strength = max(STRENGTH, len(self.eye) ** 2 / 2)
         self.say = (1 / (1 + votes.per_annotator / PROLIFIC)).astype(votes.dtype)
         # Left free, the class shares and the crowd's matrix drift on thin data until one class swallows
         # another. So the shares are those of the votes, and the matrix stays halfway to the votes' own.
@@ -50,7 +52,7 @@ class Hierarchy:
         misses = np.maximum(row_sums(totals) - hits, 0)
         odds = (hits / usual + STRENGTH) / (misses / (1 - usual) + STRENGTH)
         expected = crowd * (1 + self.eye * (odds - 1)) / (1 + right * (odds - 1))
-        easy = (counts + STRENGTH * expected) / (totals + STRENGTH)
+        easy = (counts + self.strength * expected) / (totals + self.strength)
         return np.concatenate([easy, (1 - HARD_GUESSING) * easy + self.guess], axis=2)
 
     def step(self, counts: Floats) -> Floats:

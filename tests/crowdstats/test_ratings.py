@@ -38,3 +38,21 @@ def test_words_take_their_places_from_the_order():
     numbers = aggregate([1, 1, 2, 2], [1, 2, 1, 2], [3, 3, 1, 2], scale="ordinal", order=[1, 2, 3, 4])
     assert result.classes == tuple(order)
     assert result.ratings.score.tolist() == numbers.ratings.score.tolist()
+
+
+def test_a_slip_of_the_finger_spoils_nothing():
+    crowd, rng = simulate_crowd(300, 15), np.random.default_rng(1)
+    truth = rng.uniform(20, 80, 300)
+    rating = np.where(np.arange(1500) == 7, 5e6, truth[crowd.item] + rng.normal(0, 4, 1500))
+    result = aggregate(crowd.item, crowd.annotator, rating, scale="interval")
+    assert np.abs(result.ratings.score - truth).max() < 10
+    assert result.notes == ("Numbers far from the others on their item, whose pull is capped: 1.",)
+
+
+def test_large_amounts_do_not_swamp_small_ones():
+    crowd, rng = simulate_crowd(400, 20), np.random.default_rng(2)
+    truth = rng.lognormal(4, 2, 400)
+    rating = truth[crowd.item] * rng.lognormal(np.linspace(-0.4, 0.4, 20)[crowd.annotator], 0.2)
+    result = aggregate(crowd.item, crowd.annotator, rating, scale="interval")
+    assert np.abs(np.log(result.ratings.score / truth)).mean() < 0.09
+    assert "log scale" in result.notes[0]
