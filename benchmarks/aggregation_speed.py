@@ -26,6 +26,13 @@ from crowdstats.simulate import Crowd, simulate_crowd
 from crowdstats.warm import Memory
 
 LARGEST_IN_PROCESS = 1_000_000
+# A child's peak memory starts at its parent's, so commands are started from a small process.
+METER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 QUIET_PEER = {"HF_HUB_OFFLINE": "1", "HF_HUB_DISABLE_TELEMETRY": "1", "TQDM_DISABLE": "1"}
 
 
@@ -39,18 +46,13 @@ def best_time(work: Callable[[], object], repeats: int = 3) -> float:
 
 
 def run(*command: object) -> tuple[float, int, str]:
-    """A command's CPU seconds, peak megabytes and output."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        process = subprocess.Popen(
-            [*map(str, command)], stdout=output, stderr=errors, env=os.environ | QUIET_PEER
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-        output.seek(0)
-        errors.seek(0)
-        if status:
-            sys.exit(errors.read())
-        return usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024, output.read()
+    """A command's CPU seconds, peak megabytes and last word."""
+    wrapped = [sys.executable, "-c", METER, *map(str, command)]
+    done = subprocess.run(wrapped, capture_output=True, text=True, env=os.environ | QUIET_PEER, check=False)
+    if done.returncode:
+        sys.exit(done.stderr)
+    *output, seconds, kilobytes = done.stdout.split()
+    return float(seconds), int(kilobytes) // 1024, output[-1]
 
 
 def write(crowd: Crowd, folder: Path) -> None:
@@ -114,7 +116,7 @@ def measure(crowd: Crowd, folder: Path, peer: str | None) -> None:
         whole, _, printed = run(
             peer, Path(__file__).with_name("aggregation_peer.py"), method, labels, folder / "peer.csv"
         )
-        fit = float(printed.split()[-1])
+        fit = float(printed)
         script = f"; script {whole:.1f} s ({whole / commands['mace']:.0f} times ours)" * (method == "mace")
         print(
             f"  crowd-kit {method}: fit {fit:.2f} s ({fit / fits[method]:.0f} times ours){script}, "

@@ -9,6 +9,7 @@ import numpy as np
 from crowdstats.results import Groups, Result
 
 SURE = 0.9
+NAMED = 5
 _KINDS = {"random": "at random", "constant": "one answer throughout", "contrary": "against everyone"}
 
 
@@ -58,6 +59,8 @@ def describe(result: Result) -> str:
         ("Items", _items(result)),
         ("Spam", _spam(result)),
     ]
+    if people.flagged.any():
+        lines.append(("", _worst(result)))
     if result.groups:
         lines.append(("Groups", _groups(result.groups)))
     if len(result.attributes) > 1:
@@ -89,6 +92,15 @@ def _spam(result: Result) -> str:
     if verdicts["unclear"]:
         parts.append(f"{verdicts['unclear']:,} with too little evidence either way")
     return "; ".join(parts)
+
+
+def _worst(result: Result) -> str:
+    people = result.annotators
+    flagged = [
+        place for place in np.argsort(-people.log_bayes_factor, kind="stable") if people.flagged[place]
+    ]
+    named = ", ".join(f"{people.ids[place]!r:.40} ({people.kind[place]})" for place in flagged[:NAMED])
+    return named + (" and more" if len(flagged) > NAMED else "")
 
 
 def _groups(groups: Groups) -> str:

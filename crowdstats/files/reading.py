@@ -1,14 +1,15 @@
 """The labels, and the files that may come with them: known labels, and facts about the annotators."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from crowdstats.columns import Coded
+from crowdstats.columns import Coded, coded
 from crowdstats.groups.membership import groups_from_column
 from crowdstats.options import Scale
-from crowdstats.scales import as_number
+from crowdstats.scales import MOST_POINTS, as_number
 from tabular import Column, ReadOptions, TableError, canonical_number, open_table, parse_number
 from tabular.errors import listed, quoted
 from tabular.labels import LabelColumns, LabelOptions
@@ -36,6 +37,13 @@ def label_column(labels: LabelColumns, scale: Scale, ordered: bool) -> Coded:
             ) from error
     distinct, codes = np.unique(spellings, return_inverse=True)
     return Coded(distinct.tolist(), codes.astype(np.int32)[column.codes])
+
+
+def scale_advice(classes: Sequence[str], scale: Scale) -> list[str]:
+    if scale != "nominal" or len(classes) < 4 or any(as_number(name) is None for name in classes):
+        return []
+    better = "interval" if len(classes) > MOST_POINTS else "ordinal"
+    return [f"The labels were read as unordered classes. If they are ratings, add --scale {better}."]
 
 
 def read_known(path: Path, labels: LabelColumns, names: LabelOptions, numeric: bool) -> dict[str, str]:
@@ -84,7 +92,7 @@ def read_attributes(
             )
             raise TableError(problem + remedy, labels.name)
     return {
-        name: _one_spelling(found[name] if name in found else _from_labels(labels, name)) for name in wanted
+        name: _one_spelling(found[name]) if name in found else _from_labels(labels, name) for name in wanted
     }
 
 
@@ -114,9 +122,8 @@ def _from_people(
 
 def _from_labels(labels: LabelColumns, name: str) -> dict[str, str]:
     people, column = as_coded(labels.annotators), as_coded(labels.extra[name])
-    first: dict[str, int] = {}
-    same = [first.setdefault(value.casefold(), code) for code, value in enumerate(column.values)]
-    column = Coded(column.values, np.array(same, np.int32)[column.codes])
+    usual = _usual_spellings(column.values, np.bincount(column.codes, minlength=len(column.values)).tolist())
+    column = coded(usual).take(column.codes)
     groups, row = groups_from_column(people, column)
     if row is not None:
         person, second = people.values[people.codes[row]], column.values[column.codes[row]]
@@ -125,12 +132,16 @@ def _from_labels(labels: LabelColumns, name: str) -> dict[str, str]:
 
 
 def _one_spelling(groups: dict[str, str]) -> dict[str, str]:
+    return dict(zip(groups, _usual_spellings(list(groups.values()), [1] * len(groups)), strict=True))
+
+
+def _usual_spellings(texts: Sequence[str], counts: Sequence[int]) -> list[str]:
     """Woman and woman are one group, which goes by the commoner spelling."""
-    spellings, counts = np.unique(list(groups.values()), return_counts=True)
-    usual = {
-        spelling.casefold(): spelling for spelling in spellings[np.argsort(counts, kind="stable")].tolist()
-    }
-    return {person: usual[group.casefold()] for person, group in groups.items()}
+    seen: Counter[str] = Counter()
+    for text, count in zip(texts, counts, strict=True):
+        seen[text] += count
+    usual = {text.casefold(): text for text in sorted(seen, key=lambda text: (seen[text], text))}
+    return [usual[text.casefold()] for text in texts]
 
 
 def _two_groups(person: str, name: str, first: str, second: str) -> str:

@@ -69,7 +69,9 @@ def aggregate(
     for source in filter(None, [labels, gold, annotators]):
         if any(source.resolve() == (out / name).resolve() for name in writing.FILES):
             fail(f"The results would overwrite {source}. Choose another folder with --out.")
-    classes = [name.strip() for name in next(csv.reader([order], skipinitialspace=True))] or None
+    classes = [
+        name.strip() for name in next(csv.reader([order.replace("\n", " ")], skipinitialspace=True))
+    ] or None
     with refusing(TableError, StatsError), _progress(labels) as report:
         options = MaceOptions(num_restarts, num_iters, alpha, beta)
         names = LabelOptions(item_col, annotator_col, label_col, scheme, layout)
@@ -94,8 +96,9 @@ def aggregate(
             progress=report,
         )
         report("Writing the results")
-        written = writing.write_result(result, out, table.notes)
-    typer.echo("\n".join([repr(result), *(f"{'Note':11}{note}" for note in table.notes)]))
+        notes = table.notes + reading.scale_advice(result.classes, scale)
+        written = writing.write_result(result, out, notes)
+    typer.echo("\n".join([repr(result), *(f"{'Note':11}{note}" for note in notes)]))
     typer.echo(f"{'Wrote':11}{', '.join(written)} in {out}")
 
 
