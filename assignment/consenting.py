@@ -4,11 +4,12 @@ from django.db import transaction
 
 from assignment.flow import Stage, advance
 from assignment.identity import Annotator, Visitor
-from assignment.joining import enrol
+from assignment.joining import Refusal, Refused, enrol
 from assignment.locking import locked
 from assignment.models import Enrolment
 from projects.models import Project
 from projects.questions import Answer
+from surveys.barring import is_barred
 from surveys.consent import digest_of, record_consent
 from surveys.models import Respondent
 
@@ -30,6 +31,8 @@ def give_consent(enrolment: Enrolment, answers: Answer) -> None:
 
 @transaction.atomic
 def join_with_consent(project: Project, visitor: Visitor, answers: Answer, *, address: str = "") -> Annotator:
+    if visitor.external_id and is_barred(project, visitor.external_id):
+        raise Refused(Refusal.ID_TAKEN)
     annotator = enrol(project, visitor, address=address)
     give_consent(annotator.enrolment, answers)
     return annotator

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.views.decorators.debug import sensitive_variables
 
+from accounts.errors import Refusal
 from projects.definition import Study
 from projects.definition.groupings import is_missing
 from projects.models import Project
@@ -21,7 +22,7 @@ __all__ = ["PastErasureDate", "answers_of", "column_names", "read_backgrounds", 
 Part = Response.Part
 
 
-class PastErasureDate(ValueError):
+class PastErasureDate(Refusal):
     pass
 
 

@@ -19,7 +19,7 @@ from projects.questions.choice import SingleChoice
 from projects.questions.markup import document
 from projects.schema import listing
 from surveys import state
-from surveys.models import Consent, ConsentText, Respondent
+from surveys.models import Consent, ConsentText
 
 _SAYS_NO = re.compile(
     r"(no|i (do not|don.?t|disagree|decline|refuse)|disagree|decline|لا|नहीं)(\W|$)", re.IGNORECASE
@@ -123,9 +123,7 @@ def count_refusal(project: Project) -> None:
     state.count(project, "refused")
 
 
-def promised_on_withdrawal(project: Project, respondent: Respondent | None) -> str:
+def promised_on_withdrawal(project: Project, respondent_id: int | None) -> str:
     """What the last text that this person agreed to said would become of their labels."""
-    last = (
-        respondent and respondent.consents.order_by("pk").values_list("text__on_withdrawal", flat=True).last()
-    )
-    return last or project.study.survey.on_withdrawal
+    consents = Consent.objects.filter(respondent_id=respondent_id or 0).order_by("pk")
+    return consents.values_list("text__on_withdrawal", flat=True).last() or project.study.survey.on_withdrawal

@@ -7,6 +7,7 @@ from django.utils.translation import get_language, gettext
 
 from projects.definition import Study
 from projects.definition.groupings import PREFER_NOT, is_declined
+from projects.definition.library import translated
 from projects.definition.phases import Phase
 from projects.models import Project
 from projects.models.projects import study_with_digest
@@ -41,7 +42,7 @@ def with_way_out(question: Question, page: Phase) -> Question:
 
 
 def _prepared(question: Question, page: Phase, study: Study, *, blind: bool) -> Question:
-    question = with_way_out(question, page)
+    question = with_way_out(translated(question, get_language()), page)
     if blind and reads_other_pages(question, page):
         return question.model_copy(update={"display_logic": None, "label_requirement": Requirement()})
     screens = any(

@@ -1,7 +1,10 @@
 """Each person's answers, with the parts of the survey put together."""
 
 from django.db.models import QuerySet
+from django.utils.translation import get_language
 
+from projects.definition import Study
+from projects.definition.library import translated
 from projects.models import Project
 from projects.questions import Answer
 from surveys.models import Response
@@ -25,3 +28,13 @@ def read_backgrounds(project: Project) -> dict[int, Answer]:
 
 def answers_of(respondent_id: int) -> Answer:
     return merged(Response.objects.filter(respondent_id=respondent_id)).get(respondent_id, {})
+
+
+def answers_in_words(study: Study, respondent_id: int) -> list[tuple[str, str]]:
+    """Each question and this person's answer, in the survey's order and the reader's language."""
+    answers, found = answers_of(respondent_id), []
+    for asked in study.survey_questions:
+        if (value := answers.pop(asked.name, None)) is not None:
+            question = translated(asked, get_language())
+            found.append((question.title, question.describe(value)))
+    return found + [(name, str(value)) for name, value in sorted(answers.items())]

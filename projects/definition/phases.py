@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import AliasChoices, Field
 
 from projects.definition import survey
+from projects.definition.groupings import as_list
+from projects.definition.library import library
 from projects.definition.source import Source
 from projects.definition.survey import Survey
 from projects.questions import AnyQuestion, Form, Question, check_questions
@@ -33,7 +35,10 @@ class ConsentTemplate(Section):
 
 
 class Phase(Section):
-    """One page. `file` names its questions (JSON, JSON Lines or YAML) or its text (HTML or Markdown)."""
+    """One page. `file` names its questions (JSON, JSON Lines or YAML) or its text (HTML or Markdown).
+
+    `library` lists ready-made questions to put first, such as `[age_band, gender]`.
+    """
 
     name: str = Field(min_length=1, description="The page's name.")
     type: PageType = Field(description="What the page is for. It may be left out if it is the name.")
@@ -116,7 +121,8 @@ def read(data: dict[str, Any], source: Source) -> None:
         else:
             if file:
                 _inline(entry, file, source)
-            pages.append(entry)
+            if _add_ready_made(entry, source):
+                pages.append(entry)
     data["phases"] = pages
 
 
@@ -163,6 +169,27 @@ def _inline(entry: dict[str, Any], file: Any, source: Source) -> None:
         entry["content"] = source.text_of(file)
     elif isinstance(own := entry.get("annotation_schemes") or [], list):
         entry["annotation_schemes"] = [*source.entries_of(file), *own]
+
+
+def _add_ready_made(entry: dict[str, Any], source: Source) -> bool:
+    """False if the page held nothing but questionnaires that Aril does not have."""
+    names, ready = as_list(entry.pop("library", None)) or [], []
+    for name in names if isinstance(names, list) else [names]:
+        if isinstance(name, str) and name in library():
+            ready += [placed(question, name) for question in library()[name].questions]
+        else:
+            source.mistake(name, f"The library has no {str(name)!r}. Choose from: {listing(library())}.")
+    if ready and isinstance(own := entry.get("annotation_schemes") or [], list):
+        entry["annotation_schemes"] = [*ready, *own]
+    if entry["type"] == "instructions" and (asked := entry.get("annotation_schemes")):
+        source.notice(asked, "Questions on an instructions page are not asked. Move them to a prestudy page.")
+    instruments = [given for key in ("instrument", "instruments") if (given := entry.pop(key, None))]
+    for given in instruments:
+        remedy = "Write its questions into the study, or use `library` for backgrounds."
+        source.notice(
+            given, f"{listing(as_list(given))} is not applied: Aril has no such questionnaire. {remedy}"
+        )
+    return not instruments or any(entry.get(key) for key in ("annotation_schemes", "content"))
 
 
 def check(study: "Study") -> Iterator[Mistake]:

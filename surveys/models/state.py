@@ -32,3 +32,13 @@ class Sweep(models.Model):
 
     def __str__(self) -> str:
         return f"sweep {self.pk}"
+
+
+class Barred(models.Model):
+    """A keyed hash of a withdrawn id that may not join again. It leads to no enrolment, label or answer."""
+
+    mark = models.CharField(max_length=64, primary_key=True)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return self.mark

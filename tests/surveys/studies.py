@@ -2,6 +2,8 @@
 
 from django.test import Client
 
+from projects.definition import parse_study
+from projects.versions import update_definition
 from surveys.backgrounds import store_backgrounds
 from tests.support import studies
 
@@ -57,3 +59,8 @@ def with_backgrounds(project, backgrounds):
     people = [studies.enrol(project) for _ in backgrounds]
     store_backgrounds(project, {who.respondent_id: own for who, own in zip(people, backgrounds, strict=True)})
     return people
+
+
+def redefine(project, **keys):
+    study = parse_study(project.study.model_dump(mode="json") | keys).study
+    update_definition(project, study, by=None, expected_version=project.version)

@@ -1,20 +1,11 @@
 import pytest
 
 from assignment.models import Enrolment
-from projects.definition import parse_study
-from projects.versions import update_definition
 from surveys.models import Consent, Respondent
 from surveys.reading import read_backgrounds
-from tests.support.studies import DEFAULTS
-from tests.surveys.studies import CONSENT, PHASES, Person, page, radio
+from tests.surveys.studies import CONSENT, PHASES, Person, page, radio, redefine
 
 pytestmark = pytest.mark.django_db
-
-
-def redefine(project, **keys):
-    study = parse_study(DEFAULTS | keys).study
-    update_definition(project, study, by=None, expected_version=project.version)
-    project.refresh_from_db()
 
 
 def test_consent_then_survey_then_items(make_project):

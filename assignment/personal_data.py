@@ -1,0 +1,58 @@
+"""Everything that a study holds about one person, as a file for them."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.http import JsonResponse
+from django.utils.http import content_disposition_header
+
+from assignment.models import Enrolment, Revision
+from projects.participation import take_part
+from surveys.models import Consent
+from surveys.reading import answers_of
+
+
+def personal_data(enrolment: Enrolment, *, with_survey: bool) -> dict[str, Any]:
+    """Other apps add to it with `personal_data(enrolment)` in their hooks, which yields (key, value)."""
+    consents = Consent.objects.filter(respondent_id=enrolment.respondent_id or 0).select_related("text")
+    return {
+        "study": enrolment.project.name,
+        "annotator": enrolment.external_id,
+        "platform_ids": enrolment.platform_ids,
+        "status": enrolment.status,
+        "joined_at": enrolment.created_at,
+        "finished_at": enrolment.finished_at,
+        "seconds_on_items": round(enrolment.seconds, 1),
+        "consents": [
+            {"version": consent.text.version, "at": consent.at, "text": consent.text.html}
+            | {"answers": consent.answers if with_survey else None}
+            for consent in consents.order_by("pk")
+        ],
+        "survey_answers": answers_of(enrolment.respondent_id or 0) if with_survey else None,
+        "labels": _labels(enrolment),
+        **dict(take_part("personal_data", enrolment)),
+    }
+
+
+def _labels(enrolment: Enrolment) -> list[dict[str, Any]]:
+    earlier = defaultdict(list)
+    revisions = Revision.objects.filter(answer__enrolment=enrolment).order_by("version")
+    for answer, values, at in revisions.values_list("answer_id", "values", "answered_at"):
+        earlier[answer].append({"answers": values, "at": at})
+    # Items are numbered, not named: an id could tell someone at work which of them are checks.
+    columns = ("pk", "item__text", "values", "reason", "answered_at", "seconds")
+    rows = enrolment.answers.order_by("pk").values_list(*columns)
+    return [
+        {"number": number, "item": text, "answers": values, "skipped_because": reason, "at": at}
+        | {"seconds": seconds, "earlier_versions": earlier[pk]}
+        for number, (pk, text, values, reason, at, seconds) in enumerate(rows, start=1)
+    ]
+
+
+def as_download(enrolment: Enrolment, *, with_survey: bool) -> JsonResponse:
+    name = content_disposition_header(True, f"{enrolment.project.slug}-personal-data.json") or ""
+    return JsonResponse(
+        personal_data(enrolment, with_survey=with_survey),
+        json_dumps_params={"ensure_ascii": False, "indent": 1},
+        headers={"Content-Disposition": name, "Cache-Control": "no-store"},
+    )

@@ -1,0 +1,108 @@
+import pytest
+
+from accounts.errors import Refusal
+from projects.definition import StudyFileError, parse_study
+from projects.definition.library import library, translated
+from surveys.reading import read_backgrounds
+from tests.support.studies import DEFAULTS, client_of, label
+from tests.surveys.studies import CONSENT, LANGUAGE, PHASES, Person, page, radio, redefine, when
+
+pytestmark = pytest.mark.django_db
+
+DIALECT = radio("dialect", "Gulf", "Levantine", display_logic=when("language", "Arabic"), required=True)
+AGE = {"annotation_type": "number", "name": "age", "description": "Your age?", "min": 18, "required": True}
+PAGES = [CONSENT, page("one", LANGUAGE), page("two", DIALECT), page("three", AGE)]
+
+
+def answers(project):
+    return next(iter(read_backgrounds(project).values()), {})
+
+
+def test_pages_are_saved_one_by_one_and_resumed(make_project):
+    project = make_project(phases=PAGES)
+    person = Person(project).agree().answer(language="Arabic")
+    assert answers(project) == {"language": "Arabic"}
+    assert "Your dialect?" in person.go().text
+    assert person.answer().reply.status_code == 422
+    assert person.answer(dialect="Gulf").answer(age="7").reply.status_code == 422
+    assert person.answer(age="31").at == "annotation"
+    assert answers(project) == {"language": "Arabic", "dialect": "Gulf", "age": 31}
+
+
+def test_going_back_drops_what_is_no_longer_asked_and_asks_what_now_is(make_project):
+    project = make_project(phases=PAGES)
+    person = Person(project).agree().answer(language="Arabic").answer(dialect="Gulf")
+    assert "Your age?" in person.post(**{"page": "one", "q.language": "Hindi"}).text
+    assert answers(project) == {"language": "Hindi"}
+    assert "Your dialect?" in person.post(**{"page": "one", "q.language": "Arabic"}).text
+
+
+def test_a_page_cannot_be_answered_out_of_turn(make_project):
+    project = make_project(phases=PAGES)
+    person = Person(project).agree().post(**{"page": "three", "q.age": "40"})
+    assert ("Your language?" in person.text, answers(project)) == (True, {})
+    assert person.go("items/").at == "prestudy"
+
+
+@pytest.mark.parametrize(("language", "kept"), [("Arabic", True), ("Hindi", False)])
+def test_an_untrusted_browser_learns_nothing_from_which_questions_appear(make_project, language, kept):
+    project = make_project(phases=PAGES)
+    person = Person(project).agree().answer(language=language)
+    person.client = client_of(project.enrolments.get(), trusted=False)
+    assert "Your dialect?" in person.go("about-you/?page=one").text
+    assert language not in person.text
+    assert "Page 2 of 3" in person.text
+    assert person.answer(dialect="Gulf").answer(age="20").at == "annotation"
+    assert ("dialect" in answers(project)) == kept
+
+
+def test_the_survey_after_the_items_comes_before_the_code(make_project):
+    after = page(
+        "after", radio("why", "Fun", "Pay", display_logic=when("language", "Welsh")), kind="poststudy"
+    )
+    project = make_project(items=1, phases=[*PHASES, after])
+    person = Person(project).agree().answer(language="Welsh")
+    label(project.enrolments.get())
+    assert person.go("items/").at == "poststudy"
+    assert "Prefer not to say" not in person.text
+    assert "DONE42" in person.answer(why="Fun").text
+
+
+def test_an_answered_question_keeps_its_meaning(make_project):
+    project = make_project(phases=PHASES)
+    Person(project).agree().answer(language="Welsh")
+    with pytest.raises(Refusal, match="has answers"):
+        redefine(project, phases=[CONSENT, page("about", radio("language", "Arabic", "Hindi"))])
+
+
+def test_the_library_is_shown_in_the_readers_language_and_stored_in_english(make_project):
+    project = make_project(phases=[{"type": "prestudy", "library": ["gender", "country"]}])
+    person = Person(project)
+    person.client.cookies["django_language"] = "ar"
+    assert "امرأة" in person.post().text
+    assert "مصر" in person.text
+    person.answer(gender="Self-described", gender_in_own_words="Agender", country="Egypt")
+    assert answers(project) == {
+        "gender": "Self-described",
+        "gender_in_own_words": "Agender",
+        "country": "Egypt",
+    }
+
+
+@pytest.mark.parametrize("language", ["ar", "hi"])
+def test_every_library_question_is_translated_and_has_a_way_out(language):
+    study = parse_study(DEFAULTS | {"phases": [{"type": "prestudy", "library": list(library())}]}).study
+    assert parse_study(study.to_yaml()).study == study
+    for question in study.survey_questions:
+        own = translated(question, language)
+        assert not own.description.isascii()
+        assert {label.name for label in own.options} == {label.name for label in question.options}
+        assert sum(label.text.isascii() for label in own.options) <= len(own.options) // 20
+        assert not own.options or own.options[-1].name == "Prefer not to say"
+
+
+def test_an_unknown_instrument_is_a_notice_and_an_unknown_library_question_a_mistake():
+    loaded = parse_study(DEFAULTS | {"phases": [{"type": "prestudy", "instruments": ["tipi"]}]})
+    assert (loaded.study.phases, "tipi" in str(loaded.notices[0])) == ((), True)
+    with pytest.raises(StudyFileError, match="age_band"):
+        parse_study(DEFAULTS | {"phases": [{"type": "prestudy", "library": ["age"]}]})
