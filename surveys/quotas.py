@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-
-from django.utils.crypto import salted_hmac
+from hashlib import sha256
 
 from projects.definition import Study
 from projects.definition.groupings import parts_of
@@ -26,7 +25,7 @@ class Limit:
     @cached_property
     def key(self) -> str:
         spelled = repr((self.question, sorted(answer.casefold() for answer in self.answers)))
-        return salted_hmac("quota", spelled, algorithm="sha256").hexdigest()[:32]
+        return sha256(spelled.encode()).hexdigest()[:32]
 
 
 def fails_screening(study: Study, page: Phase, answers: Answer) -> bool:

@@ -39,6 +39,8 @@ LEFT_OUT = {
     "jobs": _SITE,
     "exchange": _SITE,
     "surveys.Sweep": _SITE,
+    "surveys.SavedSurvey": _SITE,
+    "surveys.Barred": "can be read only with this site's key",
     "moderation.Review": _DERIVED,
     "studio.Tally": _DERIVED,
     **dict.fromkeys(

@@ -14,7 +14,7 @@ from projects.definition.library import library
 from projects.definition.source import Source
 from projects.definition.survey import Survey
 from projects.questions import AnyQuestion, Form, Question, check_questions
-from projects.schema import Mistake, Section, is_on, listing, placed, repeated
+from projects.schema import Mistake, Section, folded, is_on, listing, placed, repeated
 
 if TYPE_CHECKING:
     from projects.definition.study import Study
@@ -106,6 +106,8 @@ def read(data: dict[str, Any], source: Source) -> None:
             continue
         entry.setdefault("name", entry.get("type"))
         kind = entry.setdefault("type", entry["name"])
+        if isinstance(kind, str):
+            kind = entry["type"] = placed(folded(kind), kind)
         file = entry.pop("file", None)
         if kind not in _TYPES:
             source.mistake(kind or entry, f"Give this phase a `type`. Choose from: {listing(_TYPES)}.")
