@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from crowdstats.comparisons import Comparison
+from crowdstats.comparisons.wording import amount, p_text
 from projects import charts
 
 AXES = {
@@ -35,3 +36,41 @@ def forest(results: Sequence[Comparison]) -> charts.Chart:
         spec=".2f" if first.outcome == "rating" else ".1%",
         reference=0.5 if won else 0,
     )
+
+
+def figures(results: Sequence[Comparison]) -> list[list[str]]:
+    """The same as a table. The first row names the columns."""
+    first = results[0]
+    unit = "" if first.outcome == "rating" else " (%)"
+    table = [
+        [
+            "Question",
+            "A",
+            "B",
+            f"Mean A{unit}",
+            f"Mean B{unit}",
+            "A minus B",
+            f"{100 * (1 - first.alpha):g}% interval",
+        ]
+    ]
+    table[0] += ["In SDs", "p", "Adjusted p", "Items", "Annotators"]
+    for result in results:
+        mean_a, mean_b, gap, low, high = (
+            "" if value is None else amount(result, value)
+            for value in (result.mean_a, result.mean_b, result.difference, result.low, result.high)
+        )
+        tested = [p_text(p) if low else "–" for p in (result.p, result.p_adjusted)]
+        standardised = "–" if result.standardised is None else f"{result.standardised:z.2f}"
+        row = [result.question, result.a, result.b, mean_a, mean_b, gap, f"{low} to {high}" if low else "–"]
+        table.append(
+            [
+                *row,
+                standardised,
+                *tested,
+                f"{result.items:,}",
+                f"{result.annotators:,}" if result.annotators else "–",
+            ]
+        )
+    several = len({result.question for result in results}) > 1
+    shown = [at for at, name in enumerate(table[0]) if (at or several) and not (name == "In SDs" and unit)]
+    return [[row[at] for at in shown] for row in table]

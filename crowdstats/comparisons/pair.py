@@ -30,8 +30,11 @@ class Pair:
 
     @property
     def across_annotators(self) -> bool:
-        on_each_side = np.count_nonzero(self.contrast.annotator_counts, axis=0)
-        return bool(on_each_side.min() > 1) and not self.settings.fixed_annotators
+        return self.fewest_annotators > 1 and not self.settings.fixed_annotators
+
+    @property
+    def fewest_annotators(self) -> int:
+        return int(np.count_nonzero(self.contrast.annotator_counts, axis=0).min())
 
     @property
     def obstacle(self) -> str | None:
@@ -112,6 +115,7 @@ def _describe(pair: Pair) -> Comparison:
         paired=contrast.paired,
         items=len(contrast.counts),
         annotators=len(contrast.annotator_counts),
+        fewest_annotators=pair.fewest_annotators,
         ratings=len(contrast.value) // (2 if rows.outcome == "preference" else 1),
         alpha=pair.settings.alpha,
         p_permutation=None,
@@ -131,6 +135,6 @@ def _notes(pair: Pair) -> list[str]:
     if people and not pair.across_annotators:
         who = "this annotator" if people == 1 else f"these {people:,} annotators"
         notes.append(f"The result holds for {who}, and says nothing about other people.")
-    elif people and np.count_nonzero(pair.contrast.annotator_counts, axis=0).min() < FEW_ANNOTATORS:
-        notes.append(f"With only {people} annotators, more people would narrow the interval most.")
+    elif people and pair.fewest_annotators < FEW_ANNOTATORS:
+        notes.append(f"With only {pair.fewest_annotators} annotators on a side, more people would narrow the interval most.")
     return notes

@@ -52,6 +52,7 @@ class Comparison:
     paired: bool
     items: int
     annotators: int
+    fewest_annotators: int  # on one side
     ratings: int
     alpha: float
     p_permutation: float | None

@@ -17,7 +17,7 @@ OWN_EXCESS, ON_EACH_SIDE = 0.25, 0.03
 RARE, AVOIDED = 0.02, 0.15
 # As shares of the scale's width.
 LEAN, OWN_LEAN = 0.05, 0.1
-SLIDER_ZONES = 10
+SLIDER_ZONES = 5
 EPSILON = 1e-9
 
 

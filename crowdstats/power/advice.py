@@ -111,6 +111,7 @@ class Advice:
             "items": found.items,
             **asdict(found.forecast),
             **effect,
+            "effect": None if found.effect is None else self.effect_text(),
             "steady_items": found.steady_items,
             "annotators_needed": found.annotators_needed,
             "alpha": proposal.target.alpha,

@@ -1,0 +1,144 @@
+"""Recording a plan, writing it into the study, and holding later analyses up against it."""
+
+from dataclasses import dataclass
+from math import ceil
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+
+from accounts.errors import Refusal
+from accounts.models import User
+from analysis.descriptions import day_of
+from analysis.models import Plan
+from analysis.specs import Spec, sampled_fields
+from assignment.models import Answer
+from projects import audit
+from projects.definition import Study
+from projects.models import Item, Project
+from projects.versions import update_definition
+
+if TYPE_CHECKING:
+    from crowdstats.power import Advice
+
+MOST_PLANS = 100
+MOST_ITEMS = 10_000_000
+
+
+@transaction.atomic
+def record_plan(
+    project: Project,
+    advice: "Advice",
+    *,
+    by: User | None,
+    hypothesis: str = "",
+    comparison: Spec | None = None,
+) -> Plan:
+    budget = advice.budget
+    if budget is None or advice.plan.effect is None:
+        raise Refusal("This plan cannot work, so it was not recorded.", advice.headline())
+    if project.plans.count() >= MOST_PLANS:
+        raise Refusal(
+            f"A project can hold {MOST_PLANS} plans. Try things out in the planner without recording."
+        )
+    if comparison:
+        comparison.measures_in(project.study)
+    outputs = 1
+    if comparison and comparison.between == "field":
+        outputs = max(2, len(sampled_fields(project).get(comparison.name, ())))
+    if budget.items * outputs > MOST_ITEMS:
+        raise Refusal(f"This plan needs more than {MOST_ITEMS:,} items, so it was not recorded.")
+    plan = project.plans.create(
+        author=by,
+        answers_before=project.answers.data().count(),
+        hypothesis=hypothesis,
+        comparison=comparison.as_dict() if comparison else None,
+        proposal=advice.proposal.as_dict(),
+        advice=advice.as_dict(),
+        items=budget.items * outputs,
+        overlap=budget.overlap,
+        annotators=budget.annotators,
+        items_per_annotator=ceil(budget.labels * outputs / budget.annotators),
+    )
+    audit.record("plan.recorded", project, by=by, plan=plan.pk)
+    return plan
+
+
+def is_applied(plan: Plan, study: Study) -> bool:
+    rules = study.assignment
+    return (rules.labels_per_item, rules.items_per_annotator) == (plan.overlap, plan.items_per_annotator)
+
+
+def apply_plan(plan: Plan, *, by: User | None) -> None:
+    """Write the overlap and the quota into the study. The quota is what brings in enough people."""
+    project = plan.project
+    data = project.study.model_dump(mode="json")
+    rules = data["assignment"]
+    rules |= {"labels_per_item": plan.overlap, "items_per_annotator": plan.items_per_annotator}
+    if sample := rules["overlap_sample"]:
+        sample["labels"] = max(sample["labels"], plan.overlap)
+    update_definition(project, Study.model_validate(data), by=by, expected_version=project.version)
+
+
+@dataclass(frozen=True)
+class Progress:
+    plan: Plan
+    labels: int
+    annotators: int
+    items_held: int
+
+    @property
+    def labels_planned(self) -> int:
+        return self.plan.items * self.plan.overlap
+
+    @property
+    def reached(self) -> bool:
+        return self.labels >= self.labels_planned and self.annotators >= self.plan.annotators
+
+    @property
+    def items_lacking(self) -> int:
+        return max(0, self.plan.items - self.items_held)
+
+
+def progress_of(plan: Plan) -> Progress:
+    """Reads no more of the project than the plan is large, so a dashboard can ask often."""
+    project = plan.project
+    usable = Answer.objects.usable().filter(project=project)
+    working = project.enrolments.filter(Exists(Answer.objects.usable().filter(enrolment=OuterRef("pk"))))
+    return Progress(
+        plan,
+        labels=usable.values("pk")[: plan.items * plan.overlap].count(),
+        annotators=working.values("pk")[: plan.annotators].count(),
+        items_held=project.items.filter(kind=Item.Kind.DATA).values("pk")[: plan.items].count(),
+    )
+
+
+def preceded_data(plan: Plan) -> bool:
+    """Answers that were imported later may still have been collected, and seen, before the plan."""
+    earlier = plan.project.answers.data().filter(answered_at__lt=plan.created_at)
+    return not plan.answers_before and not earlier.exists()
+
+
+def standing_of(project: Project, spec: Spec, comparisons: int) -> tuple[bool, str]:
+    """Whether this very comparison was planned before the data came in, and that in words."""
+    plans = list(project.plans.order_by("pk"))
+    matching = [plan for plan in plans if plan.comparison and Spec.from_dict(plan.comparison) == spec]
+    if not matching:
+        why = "no recorded plan names this comparison" if plans else "no plan was recorded"
+        return False, f"Exploratory: {why}. Treat what it finds as a lead to confirm."
+    plan = matching[0]
+    day = day_of(plan)
+    if not preceded_data(plan):
+        return False, f"Exploratory: its plan was recorded on {day}, after answers had come in."
+    words = [f"Planned on {day}, before any answer came in."]
+    if not (progress := progress_of(plan)).reached:
+        words.append(
+            f"This is an early look, at {progress.labels:,} of {progress.labels_planned:,} labels and "
+            f"{progress.annotators:,} of {plan.annotators:,} annotators. "
+            "Stopping on it makes false findings likelier."
+        )
+    if comparisons > plan.advice["comparisons"]:
+        words.append(
+            f"It makes {comparisons} comparisons, and the plan allowed for {plan.advice['comparisons']}."
+        )
+    return True, " ".join(words)

@@ -1,0 +1,82 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from analysis.report.files import escaped
+from tests.support.ratings import BY_SYSTEM, FLUENCY, analysed, fill, fluency, grouped, outputs
+
+SECTIONS = ["Design", "Sample", "Quality control and exclusions", "Agreement", "Method and settings"]
+SECTIONS += ["Group findings", "Comparisons", "Scale diagnostics", "Methods paragraph", "References"]
+BY_REGION = {"measures": ["fluency"], "between": "group", "name": "region"}
+
+
+def files(client, project):
+    done = analysed(client, project, "reports")
+    assert done["status"] == "done", done["error"]
+    base = f"/api/projects/{project.slug}/reports/{done['id']}"
+    return client.get(f"{base}/html/").text, client.get(f"{base}/markdown/").text
+
+
+@pytest.fixture
+def finished(owner_client, make_project):
+    items = outputs(systems=("new", "<script>old|er</script>"))
+    project = make_project(items=items, annotation_schemes=[FLUENCY], nutmeg={"group_by": ["region"]})
+    proposal = {
+        "kind": "ratings",
+        "difference": 1,
+        "annotators": 30,
+        "overlap": 3,
+        "scale_min": 1,
+        "scale_max": 5,
+    }
+    plan = {"proposal": proposal, "comparison": BY_SYSTEM}
+    owner_client.post(f"/api/projects/{project.slug}/plans/", plan, content_type="application/json")
+    people = fill(project, fluency, people=18)
+    grouped(project, people, ["north"] * 6 + ["south"] * 5 + ["west"] * 5 + ["island"] * 2)
+    people[0].answers.update(excluded=True)
+    return project
+
+
+def test_the_report_holds_every_part_and_needs_nothing_else(owner_client, finished):
+    html, markdown = files(owner_client, finished)
+    assert re.findall(r"^## (.*)", markdown, re.MULTILINE) == re.findall(r"<h2>(.*)</h2>", html) == SECTIONS
+    for text in html, markdown:
+        assert "60 answers (5.6%) from 1 annotator" in text
+        # The planned comparison is reported although nobody ran it.
+        assert "before any answer came in" in text
+        assert "We analysed 1,020 answers on 60 items from 17 annotators" in text
+        assert "(Card et al., 2020)" in text
+        assert "With little power comes great responsibility" in text
+    assert "<svg" in html
+    assert not re.search(r"<script|<link|<img|src=|href=|url\(", html)
+    assert "<script>" not in MarkdownIt().enable("table").render(markdown)
+
+
+def test_the_report_names_nobody_and_no_small_group(owner_client, finished, member):
+    analysed(owner_client, finished, "comparisons", BY_REGION)
+    owners = files(owner_client, finished)[1]
+    assert "between groups by region" in owners
+    analyst = member(finished, "analyst")
+    assert "No report yet" in analyst.get(f"/projects/{finished.slug}/analysis/report/").text
+    analysts = files(analyst, finished)[1]
+    assert "between groups by region" not in analysts
+    assert "are not shown: 1" in analysts
+    for text in owners, analysts:
+        assert "| region | north | 6 |" in text
+        assert not re.search(r"island|rater\d", text)
+
+
+def test_an_empty_project_has_a_report_too(owner_client, project):
+    assert "There are no answers to describe yet." in files(owner_client, project)[1]
+
+
+@given(st.text("ab1 .)-+=#*_`[]()<>|&;!~\\\n:/"))
+def test_users_text_stays_text_in_markdown(text):
+    tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(escaped(text))
+    assert {token.type for token in tokens} <= {"paragraph_open", "inline", "paragraph_close"}
+    words = [child for token in tokens for child in token.children or ()]
+    assert {child.type for child in words} <= {"text"}
+    assert "".join(child.content for child in words) == " ".join(text.split())
