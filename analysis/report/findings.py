@@ -1,7 +1,7 @@
 """What the fit, the comparisons and the diagnostics found."""
 
 from collections.abc import Sequence
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from aggregation.models import Fit, Result
@@ -17,6 +17,13 @@ from crowdstats import StatsError
 from crowdstats.comparisons.wording import method
 
 LEVELS = {"ordinal": "ordinal", "interval": "interval"}
+
+
+def software() -> str:
+    try:
+        return f"Aril {version('aril')}"
+    except PackageNotFoundError:  # run from a checkout that is not installed
+        return "Aril"
 
 
 def alpha_text(alpha: dict[str, Any] | None) -> str:
@@ -71,7 +78,7 @@ def settings(fit: Fit | None, results: Sequence[Result]) -> list[Block]:
         table("Models", [["Question", "Treated as", "Labels from", "Items"], *rows]),
         facts(
             [
-                ("Software", f"Aril {version('aril')}"),
+                ("Software", software()),
                 ("Seed", str(fit.seed)),
                 ("Answers that an item needs for a label", str(mace["min_annotations_per_item"])),
                 (

@@ -1,7 +1,6 @@
 """A paragraph for a paper's methods section. It claims only what the project's records show."""
 
 from collections.abc import Iterator, Sequence
-from importlib.metadata import version
 
 from aggregation.models import Result
 
@@ -9,7 +8,7 @@ from analysis.descriptions import day_of
 from analysis.plans import preceded_data
 from analysis.report.blocks import Block, bullets, counted, paragraph
 from analysis.report.citations import Citations
-from analysis.report.findings import alpha_text
+from analysis.report.findings import alpha_text, software
 from analysis.report.people import Tally
 from analysis.report.reruns import Rerun
 from assignment.models import Enrolment
@@ -36,7 +35,7 @@ def methods(
         *_plan(project, cite),
         *_labels(results, cite),
         *_tests(reruns, cite),
-        f"The analysis was made with Aril {version('aril')}.",
+        f"The analysis was made with {software()}.",
     ]
     return [paragraph(*sentences)], [bullets(cite.references())] if cite.used else []
 

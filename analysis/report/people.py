@@ -52,7 +52,7 @@ class Tally:
 
 
 def sample(project: Project, tally: Tally) -> list[Block]:
-    statuses = dict(project.enrolments.values_list("status").annotate(Count("*")))
+    statuses = dict(project.enrolments.values_list("status").annotate(n=Count("*")))
     rows = [("Enrolled or imported", f"{sum(statuses.values()):,}")]
     rows += [(name, f"{statuses[status]:,}") for status, name in ENDINGS.items() if status in statuses]
     rows.append(("Annotators whose answers count", f"{tally.annotators:,}"))
@@ -83,7 +83,7 @@ def sample(project: Project, tally: Tally) -> list[Block]:
 
 def quality(project: Project, tally: Tally, fit: Fit | None) -> list[Block]:
     study = project.study
-    held = dict(project.items.exclude(kind=Item.Kind.DATA).values_list("kind").annotate(Count("*")))
+    held = dict(project.items.exclude(kind=Item.Kind.DATA).values_list("kind").annotate(n=Count("*")))
     passed = project.answers.filter(
         kind=Item.Kind.DATA, state__in=[Answer.State.SKIPPED, Answer.State.REPORTED]
     )

@@ -1,4 +1,5 @@
 import pytest
+from django.utils.html import escape
 
 from accounts.models import AuditEvent
 from projects.models import Item
@@ -40,7 +41,7 @@ def test_the_page_compares_systems_and_leaves_excluded_labels_out(owner_client, 
     (result,) = page.context["results"]
     assert (result.paired, result.items, result.annotators, result.significant) == (True, 30, 9, True)
     assert result.low < 1 < result.high
-    assert result.sentence in page.text
+    assert escape(result.sentence) in page.text
     assert "Exploratory: no plan was recorded" in page.text
 
 

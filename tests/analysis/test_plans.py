@@ -1,3 +1,4 @@
+from collections import Counter
 from datetime import timedelta
 
 import pytest
@@ -5,7 +6,6 @@ from django.db.models import F
 from django.template import Context, Template
 
 from analysis.models import Plan
-from assignment.leases import NoItem, next_item
 from tests.support import studies
 from tests.support.jobs import run_jobs
 from tests.support.ratings import BY_SYSTEM, FLUENCY, analysed, fill, fluency, outputs
@@ -80,7 +80,8 @@ def test_one_click_records_the_plan_and_assignment_follows_it(owner_client, make
     dashboard = Template("{% load analysis %}{% plan_progress project %}")
     assert "9 of 12 labels" in dashboard.render(Context({"project": project}))
     studies.label(studies.enrol(project))
-    assert isinstance(next_item(studies.enrol(project)), NoItem)
+    assert "Reached" in dashboard.render(Context({"project": project}))
+    assert sorted(Counter(project.answers.values_list("item", flat=True)).values()) == [2] * 6
 
 
 def test_a_plan_never_changes(owner_client, rated):
