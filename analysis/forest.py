@@ -1,6 +1,7 @@
 """Comparisons as a forest plot. It needs no database, so that `aril compare --plot` can use it."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from crowdstats.comparisons import Comparison
 from crowdstats.comparisons.wording import amount, p_text
@@ -14,6 +15,11 @@ AXES = {
 }
 
 
+def forests(results: Sequence[Comparison]) -> list[charts.Chart]:
+    """One for each question, since their scales may differ."""
+    return [forest(list(own)) for _, own in groupby(results, lambda result: result.question)]
+
+
 def forest(results: Sequence[Comparison]) -> charts.Chart:
     """The results share one outcome. Significant ones are highlighted."""
     first = results[0]
@@ -21,7 +27,7 @@ def forest(results: Sequence[Comparison]) -> charts.Chart:
     won = first.outcome == "preference"
     rows = []
     for result in results:
-        label = f"{result.a} {'against' if won else 'minus'} {result.b}"
+        label = f"{result.a} {'against' if won else '−'} {result.b}"
         value, low, high = (
             (1 + end) / 2 if won and end is not None else end
             for end in (result.difference, result.low, result.high)

@@ -123,23 +123,20 @@ def usual_design(study: Study) -> str:
 
 def starting_values(study: Study, kind: str) -> dict[str, Any]:
     low, high = next((measure.bounds for measure in study.measures if measure.bounds), (1, 5))
+    gap = float(f"{(high - low) / 8:.1g}")
     overlap = study.assignment.labels_per_item or 3
     if kind == "groups":
         overlap = max(1, overlap // 2)
     return {
         "find": "items",
         "win_rate": 0.6,
-        "difference": 0.03
-        if kind == "accuracy"
-        else f"{(high - low) / 8:.2g}"
-        if high - low < 80
-        else round((high - low) / 8),
+        "difference": 0.03 if kind == "accuracy" else f"{gap:g}",
         "items": 300,
         "money": 500,
         "system_agreement": 0.9,
         "scale_min": f"{low:g}",
         "scale_max": f"{high:g}",
-        "annotators": max(40, overlap),
+        "annotators": max(60, overlap),
         "overlap": overlap,
         "label_agreement": 0.3 if kind == "preference" else 0.6,
         "taste": 0.08,

@@ -41,11 +41,17 @@ def record_plan(
         raise Refusal(
             f"A project can hold {MOST_PLANS} plans. Try things out in the planner without recording."
         )
+    outputs = 1
     if comparison:
         comparison.measures_in(project.study)
-    outputs = 1
-    if comparison and comparison.between == "field":
-        outputs = max(2, len(sampled_fields(project).get(comparison.name, ())))
+        if comparison.between == "field":
+            outputs = max(2, len(sampled_fields(project).get(comparison.name, ())))
+        made, allowed = comparison.fewest_comparisons(outputs), advice.proposal.target.comparisons
+        if made > allowed:
+            raise Refusal(
+                f"That is {made} comparisons, and the plan's power allows for {allowed}. "
+                f"Set the number of comparisons to {made} under “The test”, or name fewer."
+            )
     if budget.items * outputs > MOST_ITEMS:
         raise Refusal(f"This plan needs more than {MOST_ITEMS:,} items, so it was not recorded.")
     plan = project.plans.create(

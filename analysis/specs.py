@@ -74,6 +74,13 @@ class Spec:
         }
         return f"{what.get(self.outcome, questions)} {how[self.between]}"
 
+    def fewest_comparisons(self, conditions: int) -> int:
+        """`conditions` is how many are known to exist."""
+        questions, sides = len(self.measures), max(2, conditions, len(self.predictions))
+        if self.between == "questions":
+            questions, sides = 1, questions
+        return questions * (sides - 1 if self.baseline else sides * (sides - 1) // 2)
+
     def measures_in(self, study: Study) -> list[Measure]:
         """The measures named, in the study's order. Raises StatsError if they do not suit the rest."""
         known = comparable(study)

@@ -10,7 +10,7 @@ from aggregation.sheet import Sheet
 from aggregation.wording import describe_groups, describe_leaning
 
 from analysis.diagnosing import findings_of
-from analysis.forest import figures, forest
+from analysis.forest import figures, forests
 from analysis.report.blocks import Block, bullets, chart, counted, facts, heading, paragraph, table
 from analysis.report.reruns import Rerun
 from crowdstats import StatsError
@@ -115,7 +115,7 @@ def comparisons(reruns: Sequence[Rerun], withheld: int) -> list[Block]:
         blocks += [
             paragraph(outcome.standing, looks),
             bullets(" ".join([result.sentence, *result.notes]) for result in outcome.results),
-            chart(forest(outcome.results)),
+            *map(chart, forests(outcome.results)),
             table(rerun.spec.title, figures(outcome.results)),
             paragraph(method(outcome.results, rerun.spec.settings), *outcome.notes),
         ]

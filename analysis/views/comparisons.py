@@ -40,7 +40,7 @@ def comparison(request: StaffRequest, project: Project, id: int) -> HttpResponse
         return reply
     if not analysis.result:
         return page(request, "comparison", analysis=analysis)
-    from analysis.forest import figures, forest
+    from analysis.forest import figures, forests
     from crowdstats.comparisons import Comparison
 
     runs.opened(analysis, by=request.user, permissions=request.permissions)
@@ -50,7 +50,7 @@ def comparison(request: StaffRequest, project: Project, id: int) -> HttpResponse
         "comparison",
         analysis=analysis,
         results=results,
-        forest=forest(results),
+        forests=forests(results),
         table=figures(results),
     )
 

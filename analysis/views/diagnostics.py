@@ -7,6 +7,7 @@ from django.shortcuts import redirect
 from accounts.forms import showing_refusal
 from analysis import runs
 from analysis.views.waiting import page, polled
+from projects import charts
 from projects.access import Can, StaffRequest, project_view
 from projects.models import Project
 
@@ -25,9 +26,18 @@ def diagnostics(request: StaffRequest, project: Project) -> HttpResponse:
     questions = [
         {
             "title": titles.get(key, key),
+            "spread": _spread(findings),
             "notable": [finding for finding in findings if finding["remedy"]],
             "others": [finding for finding in findings if not finding["remedy"]],
         }
         for key, findings in by_question.items()
     ]
     return polled(request, analysis) or page(request, "diagnostics", analysis=analysis, questions=questions)
+
+
+def _spread(findings: list[dict[str, Any]]) -> charts.Chart | None:
+    for finding in findings:
+        if finding["check"] == "unused_points" and finding["table"]:
+            counts = {point: int(answers) for point, answers in finding["table"][1:]}
+            return charts.bars("Answers at each point", counts, value_label="Answers")
+    return None

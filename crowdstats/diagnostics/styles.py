@@ -142,8 +142,9 @@ def unused_points(answers: Answers) -> Finding:
         if rare.any()
         else "No point is clearly idle."
     )
+    table = (("Point", "Answers"), *zip(names, map(str, used.tolist()), strict=True))
     return Finding(
-        "unused_points", answers.question, verdict(rare.any()), text, float(rare.mean()), tuple(people)
+        "unused_points", answers.question, verdict(rare.any()), text, float(rare.mean()), tuple(people), table
     )
 
 

@@ -27,6 +27,7 @@ COPIED = {
     "moderation.Action": "project",
     "moderation.Exclusion": "action__project",
     "moderation.Reply": "enrolment__project",
+    "analysis.Plan": "project",
 }
 
 _DERIVED = "worked out again from the answers"
@@ -43,6 +44,7 @@ LEFT_OUT = {
     "surveys.Barred": "can be read only with this site's key",
     "moderation.Review": _DERIVED,
     "studio.Tally": _DERIVED,
+    "analysis.Analysis": _DERIVED,
     **dict.fromkeys(
         (
             f"aggregation.{name}"

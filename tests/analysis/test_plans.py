@@ -106,6 +106,8 @@ def test_a_plan_that_cannot_work_is_not_recorded(owner_client, rated, member):
     assert record(owner_client, rated, proposal=hopeless).status_code == 409
     assert record(owner_client, rated, comparison=BY_SYSTEM | {"measures": ["tone"]}).status_code == 400
     assert record(member(rated, "analyst"), rated).status_code == 403
+    studies.add_items(rated, outputs(systems=["third"]))
+    assert "That is 3 comparisons" in record(owner_client, rated).text
     assert not Plan.objects.exists()
 
 

@@ -68,7 +68,7 @@ def test_a_file_as_people_save_it_gives_the_same_comparison(table, rows, tmp_pat
     (result,) = clean["comparisons"]
     assert (result["a"], result["b"]) == ("new", "old")
     assert 0 < result["low"] < result["difference"] < result["high"]
-    assert "new minus old" in (tmp_path / "forest.svg").read_text()
+    assert "new − old" in (tmp_path / "forest.svg").read_text()
     lines = [
         "Résultats",
         "",

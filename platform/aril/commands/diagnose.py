@@ -84,7 +84,7 @@ def diagnose(
 def _lines(finding: "Finding") -> list[str]:
     mark = "!" if finding.notable else "?" if finding.status == "unchecked" else " "
     lines = [f"  {mark} {finding.title}: {finding.text}"]
-    lines += ["".join(f"{cell:16}" for cell in row).rstrip() for row in finding.table]
+    lines += ["".join(f"{cell:16}" for cell in row).rstrip() for row in finding.table if finding.notable]
     if finding.people and finding.status != "found":
         lines.append("That is fine overall, but some people stand out.")
     lines += [f"{person.annotator}: {person.text}" for person in finding.people[:PEOPLE_SHOWN]]

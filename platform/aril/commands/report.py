@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from aril.console import fail, open_site, refusing
+from aril.console import fail, refusing
+from aril.exchanging import project_named
 
 app = typer.Typer()
 FORMS = {".html": "html", ".htm": "html", ".md": "markdown"}
@@ -22,17 +23,13 @@ def report(
 ) -> None:
     """Write the study report: design, sample, quality control, findings and a methods paragraph."""
     form = FORMS.get(out.suffix.lower()) or fail("--out must end in .html or .md.")
-    open_site()
+    project = project_named(slug)
     from accounts.errors import Refusal
     from analysis import runs
     from analysis.report.files import written
     from jobs.running import wait_for
     from projects.access import Can
-    from projects.models import Project
 
-    project = Project.objects.filter(slug=slug, deleted_at=None).first() or fail(
-        f"There is no project {slug!r}."
-    )
     permissions = [Can.SEE_SURVEY_ANSWERS] * survey_answers
     with refusing(Refusal):
         analysis = runs.start_report(project, by=None, permissions=permissions)
