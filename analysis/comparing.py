@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from aggregation.sheet import Column, Sheet, read_sheet
-from surveys.batches import SMALLEST_GROUP
 
 from analysis.lookups import dense, groups_of, item_fields, looked_up, parts_of
 from analysis.models import Analysis
@@ -20,6 +19,7 @@ from crowdstats.comparisons.ratings import Codes, Floats
 from crowdstats.comparisons.wording import method
 from projects.models import Item, Project
 from projects.questions import Measure, PlainItem
+from surveys.batches import SMALLEST_GROUP
 
 
 @dataclass(frozen=True)

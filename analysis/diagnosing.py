@@ -116,7 +116,7 @@ def _sides(sheet: Sheet, pairs: list[Measure], people: list[int], named: list[st
             column.code
         ]
         keys = zip(column.item.tolist(), column.person.tolist(), strict=True)
-        leading = ((orders.get(key, {}).get(measure.question) or measure.labels)[0] for key in keys)
+        leading = (((orders.get(key) or {}).get(measure.question) or measure.labels)[0] for key in keys)
         swapped = np.array([label != measure.labels[0] for label in leading], bool)
         yield position_bias(
             measure.key, np.searchsorted(people, column.person), named, first != swapped, swapped

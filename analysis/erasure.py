@@ -1,7 +1,7 @@
 from django.db.models import Q
-from surveys.privacy import Erasure, Fate, declare, eraser
 
 from analysis.models import Analysis, Plan
+from surveys.privacy import Erasure, Fate, declare, eraser
 
 declare(Fate.NOT_PERSONAL, Plan, why="A plan holds the researchers' own figures, and no answer.")
 declare(

@@ -5,15 +5,14 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 from django.http import QueryDict
-from surveys.groups import all_groupings
 
 from analysis.descriptions import CORRECTIONS
-from analysis.specs import Spec, comparable, sampled_fields
+from analysis.specs import MOST_LEVELS, Spec, comparable, sampled_fields
 from crowdstats import StatsError
 from projects.models import Project
+from surveys.groups import all_groupings
 
 LONGEST_HYPOTHESIS = 5000
-MOST_LEVELS = 30
 PAIRINGS = {"": None, "yes": True, "no": False}
 
 

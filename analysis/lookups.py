@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from aggregation.sheet import Column
-from surveys.groups import groups_by
 
 from analysis.specs import field_text
 from crowdstats import StatsError
 from crowdstats.arrays import Ints
 from crowdstats.comparisons.ratings import Codes
 from projects.models import Item, Project
+from surveys.groups import groups_by
 
 
 def item_fields(

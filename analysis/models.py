@@ -23,7 +23,6 @@ class Plan(models.Model):
     comparison = models.JSONField(null=True, help_text="The comparison that is to be run.")
     proposal = models.JSONField(help_text="What the planner was told.")
     advice = models.JSONField(help_text="What the planner answered.")
-    # In the project's own terms: where each system's output is an item, a planned item is several of them.
     items = models.PositiveIntegerField()
     overlap = models.PositiveIntegerField()
     annotators = models.PositiveIntegerField()

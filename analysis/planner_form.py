@@ -8,15 +8,19 @@ from django.http import QueryDict
 
 from analysis.descriptions import DESIGNS
 from analysis.planning import SD_FIELDS, proposal_from
+from analysis.specs import MOST_LEVELS, sampled_fields
 from crowdstats import StatsError
 from crowdstats.power import PRESETS, Advice, advise
 from projects.definition import Study
+from projects.models import Project
+
+SYSTEM = ("system", "model", "condition")
 
 ON_A_SCALE = ("difference", "scale_min", "scale_max", "annotators", "variance", *SD_FIELDS)
 OWN_FIELDS = {
     "preference": ("win_rate", "annotators", "label_agreement", "taste"),
     "accuracy": ("difference", "system_agreement", "label_agreement"),
-    "ratings": ON_A_SCALE,
+    "ratings": (*ON_A_SCALE, "outputs"),
     "groups": ON_A_SCALE,
 }
 UNUSED = {"items": ("items", "money"), "power": ("money",), "effect": ("money",), "budget": ("items",)}
@@ -50,6 +54,10 @@ class PlannerForm(forms.Form):
     )
     scale_min = decimal("Scale from")
     scale_max = decimal("Scale to")
+    outputs = forms.IntegerField(
+        label="Items for each input",
+        help_text="1 if an item shows both outputs. Otherwise the number of systems.",
+    )
     annotators = forms.IntegerField(label="Annotators")
     overlap = forms.IntegerField(label="Annotators for each item")
     label_agreement = decimal(
@@ -76,10 +84,12 @@ class PlannerForm(forms.Form):
 
     advice: Advice | None = None
 
-    def __init__(self, study: Study, given: QueryDict) -> None:
+    def __init__(self, project: Project, given: QueryDict) -> None:
+        study = project.study
         kind = given.get("kind", "")
         kind = kind if kind in DESIGNS else usual_design(study)
-        super().__init__(starting_values(study, kind) | given.dict() | {"kind": kind})
+        outputs = {} if "outputs" in given or kind != "ratings" else {"outputs": usual_outputs(project)}
+        super().__init__(starting_values(study, kind) | outputs | given.dict() | {"kind": kind})
         for name in {name for names in OWN_FIELDS.values() for name in names} - {*OWN_FIELDS[kind]}:
             del self.fields[name]
         self.unused = {*UNUSED.get(self.data["find"], ())}
@@ -119,6 +129,12 @@ class PlannerForm(forms.Form):
 def usual_design(study: Study) -> str:
     kinds = {measure.kind for measure in study.measures}
     return "preference" if "pair" in kinds else "ratings" if kinds & {"ordinal", "interval"} else "accuracy"
+
+
+def usual_outputs(project: Project) -> int:
+    """As many as the items name systems, if they do so in a field with a usual name."""
+    found = [len(values) for name, values in sampled_fields(project).items() if name.lower() in SYSTEM]
+    return found[0] if found and found[0] <= MOST_LEVELS else 1
 
 
 def starting_values(study: Study, kind: str) -> dict[str, Any]:

@@ -61,11 +61,11 @@ def budget_charts(advice: Advice) -> list[charts.Chart]:
         charts.lines(
             "Items buy power",
             [charts.Series("Power", sizes, powers)],
-            x_label="Items",
+            x_label=proposal.units.capitalize(),
             y_label="Chance of detecting the difference",
             y_spec=".0%",
             y_range=(0, 1),
-            x_marks={f"{items:,} items": items} if items else None,
+            x_marks={f"{items:,} {proposal.units}": items} if items else None,
             y_marks={f"{100 * proposal.target.power:g}%": proposal.target.power},
         ),
         charts.lines(

@@ -1,7 +1,6 @@
 """Recording a plan, writing it into the study, and holding later analyses up against it."""
 
 from dataclasses import dataclass
-from math import ceil
 from typing import TYPE_CHECKING
 
 from django.db import transaction
@@ -41,18 +40,9 @@ def record_plan(
         raise Refusal(
             f"A project can hold {MOST_PLANS} plans. Try things out in the planner without recording."
         )
-    outputs = 1
     if comparison:
-        comparison.measures_in(project.study)
-        if comparison.between == "field":
-            outputs = max(2, len(sampled_fields(project).get(comparison.name, ())))
-        made, allowed = comparison.fewest_comparisons(outputs), advice.proposal.target.comparisons
-        if made > allowed:
-            raise Refusal(
-                f"That is {made} comparisons, and the plan's power allows for {allowed}. "
-                f"Set the number of comparisons to {made} under “The test”, or name fewer."
-            )
-    if budget.items * outputs > MOST_ITEMS:
+        _check_fit(project, advice, comparison)
+    if budget.items > MOST_ITEMS:
         raise Refusal(f"This plan needs more than {MOST_ITEMS:,} items, so it was not recorded.")
     plan = project.plans.create(
         author=by,
@@ -61,13 +51,34 @@ def record_plan(
         comparison=comparison.as_dict() if comparison else None,
         proposal=advice.proposal.as_dict(),
         advice=advice.as_dict(),
-        items=budget.items * outputs,
+        items=budget.items,
         overlap=budget.overlap,
         annotators=budget.annotators,
-        items_per_annotator=ceil(budget.labels * outputs / budget.annotators),
+        items_per_annotator=budget.items_per_annotator,
     )
     audit.record("plan.recorded", project, by=by, plan=plan.pk)
     return plan
+
+
+def _check_fit(project: Project, advice: "Advice", comparison: Spec) -> None:
+    """A plan cannot be corrected later, so its size must be for the comparison that it names."""
+    comparison.measures_in(project.study)
+    proposal, by_field = advice.proposal, comparison.between == "field"
+    systems = max(2, len(sampled_fields(project).get(comparison.name, ()))) if by_field else 2
+    made, reasons = comparison.fewest_comparisons(systems), []
+    if (comparison.between == "group") != (proposal.kind == "groups"):
+        reasons.append(
+            "Plan a comparison between groups of people, and no other, with the design for groups."
+        )
+    if by_field and proposal.kind == "ratings" and proposal.outputs < systems:
+        reasons.append(f"Each output is an item of its own here. Set the items for each input to {systems}.")
+    if made > proposal.target.comparisons:
+        reasons.append(
+            f"That is {made} comparisons, and the power allows for {proposal.target.comparisons}. "
+            f"Set the number of comparisons to {made} under “The test”, or name fewer."
+        )
+    if reasons:
+        raise Refusal(*reasons)
 
 
 def is_applied(plan: Plan, study: Study) -> bool:

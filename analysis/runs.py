@@ -5,7 +5,6 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from surveys.access import use_answers
 
 from accounts.errors import Refusal
 from accounts.models import User
@@ -15,6 +14,7 @@ from jobs.models import Job
 from jobs.queue import enqueue
 from projects.access import Can
 from projects.models import Project
+from surveys.access import use_answers
 
 Kind = Analysis.Kind
 MOST_WAITING = 10

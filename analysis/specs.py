@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import asdict, dataclass
+from random import Random
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from crowdstats import StatsError
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
 Between = Literal["field", "group", "sides", "rows", "questions", "predictions"]
 NUMERIC = ("ordinal", "interval")
 COMPARABLE = (*NUMERIC, "nominal", "pair")
-SAMPLED_ITEMS = 100
+SAMPLED_ITEMS = 200
+MOST_LEVELS = 30
 MOST_MEASURES = 100
 
 
@@ -40,7 +42,9 @@ class Spec:
 
     @classmethod
     def from_dict(cls, given: dict[str, Any]) -> Self:
-        lists = {key: tuple(sorted(set(given.get(key, ())))) for key in ("measures", "predictions")}
+        lists: dict[str, Any] = {
+            key: tuple(sorted(set(given.get(key, ())))) for key in ("measures", "predictions")
+        }
         return cls(**given | lists)
 
     def as_dict(self) -> dict[str, Any]:
@@ -139,10 +143,12 @@ def field_text(value: object) -> str:
 
 
 def sampled_fields(project: Project) -> dict[str, set[str]]:
-    """The plain fields of the first and last items, with the values seen in each."""
-    items = project.items.filter(kind=Item.Kind.DATA).values_list("data", flat=True)
+    """The plain fields of a sample of the items, with the values seen in each."""
+    items = project.items.filter(kind=Item.Kind.DATA)
+    first, last = (items.order_by(order).values_list("pk", flat=True).first() or 0 for order in ("pk", "-pk"))
+    picked = Random(0).sample(range(first, last + 1), min(SAMPLED_ITEMS, last - first + 1))
     seen: defaultdict[str, set[str]] = defaultdict(set)
-    for data in [*items.order_by("pk")[:SAMPLED_ITEMS], *items.order_by("-pk")[:SAMPLED_ITEMS]]:
+    for data in items.filter(pk__in=[first, last, *picked]).values_list("data", flat=True):
         for key, value in data.items():
             if not isinstance(value, list | dict) and field_text(value):
                 seen[key].add(field_text(value))

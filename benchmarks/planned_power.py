@@ -15,12 +15,14 @@ from crowdstats.power import (
     Preference,
     RatingGap,
     Target,
+    Variances,
     plan,
     power_curve,
     simulated_power,
 )
 
 LOW, HIGH = PRESETS["low"], PRESETS["high"]
+LENIENT = Variances(annotator=0.12, annotator_slope=0.03, item=0.2, item_slope=0.05, residual=0.15)
 CASES = [
     ("win rate 0.65", Preference(), 0.15, 1),
     ("accuracy gap 0.02, agreement 0.9", Accuracy(0.9), 0.02, 1),
@@ -32,6 +34,12 @@ CASES = [
     ("ratings, high, 50 annotators, overlap 3, gap 0.12", RatingGap(Crowd(50, 3), HIGH), 0.12, 1),
     ("ratings, high, 50 annotators, gap 0.2", RatingGap(Crowd(50, 50), HIGH), 0.2, 1),
     ("ratings, high, 20 annotators, overlap 1, 3 tests", RatingGap(Crowd(20, 1), HIGH), 0.22, 3),
+    (
+        "ratings, outputs apart, lenient people, gap 0.07",
+        RatingGap(Crowd(20, 2), LENIENT, together=False),
+        0.07,
+        1,
+    ),
     ("groups of 6, low, overlap 2, gap 0.1", GroupGap(Crowd(6, 2), LOW), 0.1, 1),
     ("groups of 30, high, overlap 3, gap 0.1", GroupGap(Crowd(30, 3), HIGH), 0.1, 1),
 ]

@@ -38,6 +38,7 @@ class ProposalSerializer(s.Serializer[Any]):
     overlap = whole("Annotators for each item, from each group for `groups`. 1 by default.")
     label_agreement = real("For `preference` and `accuracy`: Krippendorff's alpha between annotators.")
     taste = real("For `preference`: the standard deviation of people's own win rates. 0.08 by default.")
+    outputs = whole("For `ratings`: the number of systems, if each output is an item of its own.")
     scale_min = real("0 by default.")
     scale_max = real("1 by default.")
     variance = s.ChoiceField(

@@ -13,7 +13,7 @@ from analysis.models import Analysis
 from analysis.report.blocks import Block
 from projects import audit
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>|#~&$@]|(?<=:)/(?=/)|(?<=www)\.")
+_MARKUP = re.compile(r"[\\`*\[\]>|#~&$@]|<(?! )|(?<![^\W_])_|_(?![^\W_])|(?<=:)/(?=/)|(?<=www)\.")
 _LIST_MARK = re.compile(r"^(\d*)([-+.)=])(?=\s|[-=]|$)")
 
 

@@ -8,12 +8,12 @@ import numpy as np
 from aggregation.models import Fit
 from aggregation.sheet import Sheet
 from django.db.models import Count
-from surveys.totals import safe_totals
 
 from analysis.report.blocks import Block, counted, facts, paragraph, table
 from assignment.checks import record_of
 from assignment.models import Answer, Enrolment
 from projects.models import Item, Project
+from surveys.totals import safe_totals
 
 ENDINGS = {
     Enrolment.Status.SCREENED_OUT: "Screened out",

@@ -26,7 +26,7 @@ def planner(request: StaffRequest, project: Project) -> HttpResponse:
     from analysis.planner_form import PlannerForm
 
     data = posted(request)
-    form = PlannerForm(project.study, QueryDict(data.get("inputs", "")) if data else request.GET)
+    form = PlannerForm(project, QueryDict(data.get("inputs", "")) if data else request.GET)
     if request.headers.get("HX-Request"):
         response = page(request, "planner_answer", **_answer(form))
         patch_vary_headers(response, ["HX-Request"])

@@ -33,7 +33,7 @@ class Contrast:
         if not 0 < pair.condition.sum() < len(pair.condition):
             return None
         seen = sums(pair.item, pair.condition) > 0
-        shared = seen.all(axis=1)
+        shared = seen[:, 0] & seen[:, 1]
         if paired is None:
             paired = bool(shared.sum() >= max(2, seen.sum(axis=0).min() / 2))
         if paired and not shared.any():

@@ -136,5 +136,8 @@ def _notes(pair: Pair) -> list[str]:
         who = "this annotator" if people == 1 else f"these {people:,} annotators"
         notes.append(f"The result holds for {who}, and says nothing about other people.")
     elif people and pair.fewest_annotators < FEW_ANNOTATORS:
-        notes.append(f"With only {pair.fewest_annotators} annotators on a side, more people would narrow the interval most.")
+        notes.append(
+            f"With only {pair.fewest_annotators} annotators on a side, "
+            "more people would narrow the interval most."
+        )
     return notes

@@ -29,7 +29,8 @@ def permutation_p(contrast: Contrast, resamples: int, rng: np.random.Generator, 
         weight = sums(contrast.annotator, contrast.side, 1 / contrast.counts.sum(axis=1)[contrast.item])
         counts = contrast.annotator_counts
         means = sums(contrast.annotator, contrast.side, value) / np.maximum(counts, 1)
-        return deal_p(*(means[counts[:, side] > 0, side] for side in (0, 1)), resamples, rng, weight)
+        first, second = (means[counts[:, side] > 0, side] for side in (0, 1))
+        return deal_p(first, second, resamples, rng, weight)
     if contrast.paired:
         gaps = contrast.item_means[:, 0] - contrast.item_means[:, 1]
         gaps[np.abs(gaps) < ROUNDING * np.ptp(contrast.value)] = 0

@@ -1,6 +1,6 @@
 """What a comparison is asked, and what it answers."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from crowdstats.comparisons.ratings import Outcome
@@ -65,5 +65,4 @@ class Comparison:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        values = {field.name: stored[field.name] for field in fields(cls)}
-        return cls(**values | {"notes": tuple(stored["notes"])})
+        return cls(**stored | dict[str, Any](notes=tuple(stored["notes"])))

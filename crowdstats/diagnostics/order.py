@@ -27,7 +27,10 @@ def _obstacle(answers: Answers) -> str | None:
         return "The order of the answers is not known."
     if len(answers.value) < FEWEST_ANSWERS or np.isnan(answers.consensus).all():
         return TOO_FEW
-    if np.nanmean(np.abs(answers.turn - answers.of_others(1.0 * answers.turn))) < 0.05 * answers.turn.mean():
+    if (
+        np.nanmean(np.abs(answers.turn - answers.of_others(answers.turn.astype(np.float64))))
+        < 0.05 * answers.turn.mean()
+    ):
         return "Everyone saw the items in much the same order, which hides its effects. Randomise the order."
     return None
 
@@ -52,7 +55,7 @@ def drift(answers: Answers) -> Finding:
         size,
         tuple(
             Person(answers.people[at], float(own.size[at]), f"Answers {moved(own.size[at])}.")
-            for at in np.flatnonzero(own.clear() & (np.abs(own.size) >= OWN_DRIFT))
+            for at in np.flatnonzero(own.clear() & (np.abs(own.size) >= OWN_DRIFT)).tolist()
         ),
     )
 
@@ -85,7 +88,7 @@ def anchoring(answers: Answers) -> Finding:
         max((size for size, _ in (found or known).values()), key=abs),
         tuple(
             Person(answers.people[at], float(own.size[at]), _pulled("the item before was", own.size[at]))
-            for at in np.flatnonzero(own.clear() & (np.abs(own.size) >= OWN_PULL))
+            for at in np.flatnonzero(own.clear() & (np.abs(own.size) >= OWN_PULL)).tolist()
         ),
     )
 

@@ -48,6 +48,6 @@ def position_bias(
             Person(
                 people[at], float(own[at] - 0.5), f"Chose the output shown first {own[at]:.0%} of the time."
             )
-            for at in np.flatnonzero(clearly(p) & (np.abs(own - 0.5) >= OWN_LEAN))
+            for at in np.flatnonzero(clearly(p) & (np.abs(own - 0.5) >= OWN_LEAN)).tolist()
         ),
     )

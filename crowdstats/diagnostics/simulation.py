@@ -48,6 +48,6 @@ def simulate(
             "drift": plain + 0.35 * (progress - 0.5),
         }[bias]
         position = np.clip(np.where(annotator < biased, bent, plain), 0, 1)
-        return scale.low + np.round(position * (scale.points - 1)) * scale.step
+        return np.asarray(scale.low + np.round(position * (scale.points - 1)) * scale.step)
 
     return replace(blank, value=answered(felt)), replace(blank, question="reversed", value=answered(1 - felt))

@@ -60,7 +60,9 @@ def _habitual(
             f"{own[at]:.0%} of answers {where}, "
             f"against {own[at] - total.size[at]:z.0%} from others on the same items.",
         )
-        for at in np.flatnonzero(total.clear() & (total.size >= OWN_EXCESS) & (lesser >= ON_EACH_SIDE))
+        for at in np.flatnonzero(
+            total.clear() & (total.size >= OWN_EXCESS) & (lesser >= ON_EACH_SIDE)
+        ).tolist()
     )
 
 
@@ -133,7 +135,7 @@ def unused_points(answers: Answers) -> Finding:
     chance = np.where(never | np.isnan(share), (1 - np.minimum(share, 1)) ** expected[0].count, 1)
     avoided = clearly(chance.ravel()).reshape(share.shape) & (share >= AVOIDED)
     people = []
-    for at in np.flatnonzero(avoided.any(axis=0)):
+    for at in np.flatnonzero(avoided.any(axis=0)).tolist():
         missing, theirs = _listed(names, avoided[:, at]), float(share[avoided[:, at], at].sum())
         text = f"Never used {missing}, where others put {theirs:.0%} of answers to the same items."
         people.append(Person(answers.people[at], theirs, text))
@@ -144,7 +146,13 @@ def unused_points(answers: Answers) -> Finding:
     )
     table = (("Point", "Answers"), *zip(names, map(str, used.tolist()), strict=True))
     return Finding(
-        "unused_points", answers.question, verdict(rare.any()), text, float(rare.mean()), tuple(people), table
+        "unused_points",
+        answers.question,
+        verdict(bool(rare.any())),
+        text,
+        float(rare.mean()),
+        tuple(people),
+        table,
     )
 
 
@@ -158,8 +166,8 @@ def acquiescence(plain: Answers, reverse: Answers) -> Finding:
     Whatever the item, a person's two answers should average to the middle of the scale.
     """
     count = len(plain.people)
-    keys = (answers.item * count + answers.annotator for answers in (plain, reverse))
-    _, here, there = np.intersect1d(*keys, return_indices=True)
+    ours, theirs = (answers.item * count + answers.annotator for answers in (plain, reverse))
+    _, here, there = np.intersect1d(ours, theirs, return_indices=True)
     if len(here) < FEWEST_ANSWERS:
         return Finding("acquiescence", reverse.question, "unchecked", TOO_FEW)
     lean = (plain.position[here] + reverse.position[there] - 1) / 2
@@ -176,6 +184,6 @@ def acquiescence(plain: Answers, reverse: Answers) -> Finding:
         size,
         tuple(
             Person(plain.people[at], float(own.size[at]), f"Leans {leaning(own.size[at])}.")
-            for at in np.flatnonzero(own.clear() & (np.abs(own.size) >= OWN_LEAN))
+            for at in np.flatnonzero(own.clear() & (np.abs(own.size) >= OWN_LEAN)).tolist()
         ),
     )

@@ -58,10 +58,13 @@ class Advice:
     def headline(self) -> str:
         found, wanted = self.plan, f"{100 * self.proposal.target.power:g}%"
         if found.effect is None:
-            return f"With {found.items:,} items, nothing can be detected with {wanted} power."
+            return f"With {found.items:,} {self.proposal.units}, nothing can be detected with {wanted} power."
         if found.items is not None:
             chance = f"{min(found.forecast.power, 0.999):.1%}"
-            return f"With {found.items:,} items, the chance of detecting {self.effect_text()} is {chance}."
+            return (
+                f"With {found.items:,} {self.proposal.units}, "
+                f"the chance of detecting {self.effect_text()} is {chance}."
+            )
         if found.annotators_needed is None:
             return f"Even {MOST_ITEMS:,} items would not detect {self.effect_text()} with {wanted} power."
         each = " in each group" if self.proposal.kind == "groups" else ""
@@ -89,7 +92,7 @@ class Advice:
         if found.annotators_needed:
             people = min(ceil(1.5 * found.annotators_needed), MOST_ANNOTATORS)
             if items := advise(replace(self.proposal, annotators=people)).plan.items:
-                remarks.append(f"With {people:,} annotators, {items:,} items would do.")
+                remarks.append(f"With {people:,} annotators, {items:,} {self.proposal.units} would do.")
         spend = self.budget
         if self.proposal.kind == "preference" and not self.simulated and spend and found.effect:
             crowd = replace(self.proposal, annotators=max(spend.annotators, 2)).design()

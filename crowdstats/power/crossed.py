@@ -34,7 +34,7 @@ class Spread:
         return self.freedom == other.freedom and isclose(self.mean, other.mean)
 
     def draw(self, stream: int) -> Floats:
-        return self.mean * _strata(self.freedom)[_STRATUM[stream]]
+        return np.asarray(self.mean * _strata(self.freedom)[_STRATUM[stream]])
 
 
 @lru_cache(maxsize=512)

@@ -29,6 +29,7 @@ class Proposal:
     overlap: int = 1
     label_agreement: float | None = None  # preference, accuracy: the correlation of two people's labels
     taste: float = 0.08  # preference: the standard deviation of people's own win rates
+    outputs: int = 1  # ratings: the number of systems, if each one's output is an item of its own
     scale_min: float = 0
     scale_max: float = 1
     variances: Variances = PRESETS["high"]
@@ -37,6 +38,8 @@ class Proposal:
 
     def __post_init__(self) -> None:
         require(1 <= self.overlap <= MOST_OVERLAP, f"The overlap must be from 1 to {MOST_OVERLAP:,}.")
+        require(1 <= self.outputs <= 100, "Plan for 1 to 100 outputs for each input.")
+        require(self.outputs == 1 or self.kind == "ratings", "Only ratings can have an item for each output.")
         require(self.items is None or self.money is None, "Give the number of items or a budget, not both.")
         require(
             0 <= self.agreement < 1, "The agreement between annotators must be from 0 up to 1, such as 0.3."
@@ -45,6 +48,11 @@ class Proposal:
     @property
     def sides(self) -> int:
         return 2 if self.kind == "groups" else 1
+
+    @property
+    def units(self) -> str:
+        """What `items` counts."""
+        return "items" if self.outputs == 1 else "inputs"
 
     @property
     def agreement(self) -> float:
@@ -63,8 +71,10 @@ class Proposal:
         crowd = Crowd(self.annotators, self.overlap)
         if self.kind == "preference":
             return CrowdPreference(crowd, self.agreement, self.taste)
-        on_scale = GroupGap if self.kind == "groups" else RatingGap
-        return on_scale(crowd, self.variances, self.scale_max - self.scale_min)
+        width = self.scale_max - self.scale_min
+        if self.kind == "groups":
+            return GroupGap(crowd, self.variances, width)
+        return RatingGap(crowd, self.variances, width, together=self.outputs == 1)
 
     def effect(self) -> float | None:
         largest = self.design().largest_effect
@@ -94,7 +104,7 @@ class Proposal:
 
     def budget_for(self, items: int, overlap: int | None = None) -> Budget:
         people = None if self.annotators is None else self.annotators * self.sides
-        return budget(items, (overlap or self.overlap) * self.sides, self.costs, people)
+        return budget(items * self.outputs, (overlap or self.overlap) * self.sides, self.costs, people)
 
     def size(self) -> int | None:
         """The items given, or as many as the money buys."""

@@ -74,18 +74,27 @@ class ScaleDesign(CrowdDesign):
 
 @dataclass(frozen=True)
 class RatingGap(ScaleDesign):
-    """Whoever gets an item rates both systems' outputs for it. The effect is the gap between their means."""
+    """Two systems' outputs for the same items. The effect is the gap between their mean ratings."""
+
+    together: bool = True  # whoever rates one output rates the other too
 
     def forecast(self, effect: float, items: int, alpha: float) -> Forecast:
         sd = self.variances
         item, annotator, noise = 4 * sd.item_slope**2, 4 * sd.annotator_slope**2, 2 * sd.residual**2
+        if not self.together:  # then leniency no longer cancels
+            noise += 2 * sd.annotator**2 * (1 - self.crowd.overlap / self.crowd.annotators)
         return _paired_forecast(
             effect / self.width, items, self.crowd, alpha, item=item, annotator=annotator, noise=noise
         )
 
     def simulate(self, effect: float, items: int, rng: np.random.Generator) -> Ratings:
         sd, people = self.variances, self.crowd.annotators
-        item, annotator = (np.tile(codes, 2) for codes in self.crowd.deal(items, rng))
+        item, first = self.crowd.deal(items, rng)
+        second = first
+        if not self.together:  # nothing evens out how many of each system's outputs a person gets
+            teams = self.crowd.deal(2 * items, rng)[1].reshape(2 * items, -1)
+            first, second = rng.permutation(teams).reshape(2, -1)
+        item, annotator = np.tile(item, 2), np.concatenate([first, second])
         system = np.repeat(np.arange(2), len(item) // 2)
         level = rng.normal(0, sd.item, items)[item] + rng.normal(0, sd.annotator, people)[annotator]
         slope = (

@@ -54,9 +54,11 @@ def estimate_variances(pilot: Ratings, width: float) -> Variances:
     """
     require(len(pilot.value) >= SMALLEST_PILOT, f"A pilot needs at least {SMALLEST_PILOT} ratings.")
     require(pilot.annotator is not None, "A pilot needs to say who gave each rating.")
-    require(np.ptp(pilot.value) > 0, "Every rating in the pilot is the same, so it shows no variation.")
     require(
-        np.ptp(pilot.value) <= width * (1 + 1e-9),
+        float(np.ptp(pilot.value)) > 0, "Every rating in the pilot is the same, so it shows no variation."
+    )
+    require(
+        float(np.ptp(pilot.value)) <= width * (1 + 1e-9),
         f"The pilot's ratings run from {pilot.value.min():g} to {pilot.value.max():g}. Give the whole scale.",
     )
     item, system, annotator = pilot.item, pilot.condition, np.asarray(pilot.annotator)

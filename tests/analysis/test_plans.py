@@ -16,6 +16,7 @@ PROPOSAL = {
     "items": 30,
     "annotators": 10,
     "overlap": 2,
+    "outputs": 2,
     "scale_min": 1,
     "scale_max": 5,
 }

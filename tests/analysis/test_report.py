@@ -29,6 +29,7 @@ def finished(owner_client, make_project):
         "difference": 1,
         "annotators": 30,
         "overlap": 3,
+        "outputs": 2,
         "scale_min": 1,
         "scale_max": 5,
     }

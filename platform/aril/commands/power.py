@@ -104,6 +104,9 @@ def on_a_scale(
     money: Money = None,
     annotators: Annotated[int, Option(help="People who take part (for groups: in each group).")] = 20,
     overlap: Annotated[int, Option(help="Annotators for each item (for groups: from each group).")] = 3,
+    outputs: Annotated[
+        int, Option(help="Ratings: the number of systems, if each output is its own item.")
+    ] = 1,
     scale: Scale = (0, 1),
     preset: Preset = "high",
     deviations: Deviations = None,
