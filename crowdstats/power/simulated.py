@@ -29,6 +29,7 @@ def _paired_forecast(
     item: float,
     annotator: float,
     noise: float,
+    item_to_one_person: float | None = None,
     win_step: float | None = None,
 ) -> Forecast:
     """Each label is a difference: the effect, plus the item's, the annotator's and its own deviation."""
@@ -39,7 +40,8 @@ def _paired_forecast(
     by_item = (item + noise / crowd.overlap) / items + _unshared(annotator, crowd.overlap, people) / (
         items - 1
     )
-    by_person = annotator / people + noise / labels + _unshared(item, labels / people, items) / (people - 1)
+    seen = item if item_to_one_person is None else item_to_one_person
+    by_person = annotator / people + noise / labels + _unshared(seen, labels / people, items) / (people - 1)
     variance = item / items + annotator / people + noise / labels
     return crossed_forecast(
         effect,
@@ -81,10 +83,19 @@ class RatingGap(ScaleDesign):
     def forecast(self, effect: float, items: int, alpha: float) -> Forecast:
         sd = self.variances
         item, annotator, noise = 4 * sd.item_slope**2, 4 * sd.annotator_slope**2, 2 * sd.residual**2
-        if not self.together:  # then leniency no longer cancels
+        seen = None
+        if not self.together:  # then neither leniency nor, within one person's work, an item's level cancels
+            seen = 2 * sd.between_items
             noise += 2 * sd.annotator**2 * (1 - self.crowd.overlap / self.crowd.annotators)
         return _paired_forecast(
-            effect / self.width, items, self.crowd, alpha, item=item, annotator=annotator, noise=noise
+            effect / self.width,
+            items,
+            self.crowd,
+            alpha,
+            item=item,
+            annotator=annotator,
+            noise=noise,
+            item_to_one_person=seen,
         )
 
     def simulate(self, effect: float, items: int, rng: np.random.Generator) -> Ratings:
