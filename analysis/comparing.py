@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from aggregation.sheet import Column, Sheet, read_sheet
 
+from aggregation.sheet import Column, Sheet, read_sheet
 from analysis.lookups import dense, groups_of, item_fields, looked_up, parts_of
 from analysis.models import Analysis
 from analysis.plans import standing_of

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from aggregation.sheet import Column, Sheet, read_sheet
 
+from aggregation.sheet import Column, Sheet, read_sheet
 from analysis.lookups import dense, parts_of
 from analysis.models import Analysis
 from analysis.specs import NUMERIC

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
-from aggregation.sheet import Column
 
+from aggregation.sheet import Column
 from analysis.specs import field_text
 from crowdstats import StatsError
 from crowdstats.arrays import Ints

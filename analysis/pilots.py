@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-from aggregation.sheet import Column, read_sheet
 
+from aggregation.sheet import Column, read_sheet
 from analysis.lookups import dense, item_fields, looked_up, parts_of
 from analysis.models import Analysis
 from analysis.planning import SD_FIELDS

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from aggregation.reading import final_labels, fresh_fit
 
+from aggregation.reading import final_labels, fresh_fit
 from analysis.lookups import item_fields
 from crowdstats import StatsError
 from crowdstats.comparisons import Ratings

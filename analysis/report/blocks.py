@@ -32,7 +32,3 @@ def table(title: str, rows: Sequence[Sequence[str]]) -> Block:
 def chart(drawn: Chart) -> Block:
     """Markdown leaves it out, so its numbers belong in a table too."""
     return {"kind": "chart", "svg": str(drawn.svg)}
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from aggregation.reading import fresh_fit
-from aggregation.sheet import read_sheet
 from django.utils import timezone
 
+from aggregation.reading import fresh_fit
+from aggregation.sheet import read_sheet
+from aggregation.wording import counted
 from analysis.models import Analysis
 from analysis.report import design, findings, methods, people
-from analysis.report.blocks import counted
 from analysis.report.reruns import reruns_of
 
 
@@ -23,7 +23,7 @@ def run_report(analysis: Analysis) -> dict[str, Any]:
     sections = {
         "Design": design.design(project),
         "Sample": people.sample(project, tally),
-        "Quality control and exclusions": people.quality(project, tally, fit),
+        "Quality control and exclusions": people.quality(project, tally),
         "Agreement": findings.agreement(results),
         "Method and settings": findings.settings(fit, results),
         "Group findings": findings.groups(results),

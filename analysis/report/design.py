@@ -1,7 +1,8 @@
 """What was asked, of how many, and what was planned."""
 
+from aggregation.wording import counted
 from analysis.descriptions import day_of, plan_facts
-from analysis.report.blocks import Block, counted, facts, heading, paragraph, table
+from analysis.report.blocks import Block, facts, heading, paragraph, table
 from projects.models import Item, Project
 from projects.questions import Question
 

@@ -7,11 +7,10 @@ from typing import Any
 from aggregation.models import Fit, Result
 from aggregation.natures import NATURES
 from aggregation.sheet import Sheet
-from aggregation.wording import describe_groups, describe_leaning
-
+from aggregation.wording import counted, describe_groups, describe_leaning
 from analysis.diagnosing import findings_of
 from analysis.forest import figures, forests
-from analysis.report.blocks import Block, bullets, chart, counted, facts, heading, paragraph, table
+from analysis.report.blocks import Block, bullets, chart, facts, heading, paragraph, table
 from analysis.report.reruns import Rerun
 from crowdstats import StatsError
 from crowdstats.comparisons.wording import method

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from aggregation.models import Result
-
+from aggregation.wording import counted
 from analysis.descriptions import day_of
 from analysis.plans import preceded_data
-from analysis.report.blocks import Block, bullets, counted, paragraph
+from analysis.report.blocks import Block, bullets, paragraph
 from analysis.report.citations import Citations
 from analysis.report.findings import alpha_text, software
 from analysis.report.people import Tally

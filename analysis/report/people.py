@@ -1,17 +1,19 @@
 """Who took part and whose labels count, in totals only. A report is written to be passed on."""
 
-from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from aggregation.models import Fit
-from aggregation.sheet import Sheet
 from django.db.models import Count
 
-from analysis.report.blocks import Block, counted, facts, paragraph, table
+from aggregation.sheet import Sheet
+from aggregation.wording import counted
+from analysis.report.blocks import Block, facts, paragraph, table
 from assignment.checks import record_of
 from assignment.models import Answer, Enrolment
+from moderation.models import Action
+from moderation.reading import totals
 from projects.models import Item, Project
 from surveys.totals import safe_totals
 
@@ -64,10 +66,10 @@ def sample(project: Project, tally: Tally) -> list[Block]:
     if tally.seconds:
         rows.append(("Median time for an item", f"{tally.seconds:.1f} seconds"))
     background = [
-        [totals.title, answer, "about " * totals.approximate + f"{count:,}"]
-        for totals in safe_totals(project)
-        if not totals.hidden
-        for answer, count in totals.counts.items()
+        [asked.title, answer, "about " * asked.approximate + f"{count:,}"]
+        for asked in safe_totals(project)
+        if not asked.hidden
+        for answer, count in asked.counts.items()
     ]
     if not background:
         return [facts(rows), paragraph("There are no survey totals large enough to show.")]
@@ -81,7 +83,7 @@ def sample(project: Project, tally: Tally) -> list[Block]:
     ]
 
 
-def quality(project: Project, tally: Tally, fit: Fit | None) -> list[Block]:
+def quality(project: Project, tally: Tally) -> list[Block]:
     study = project.study
     held = dict(project.items.exclude(kind=Item.Kind.DATA).values_list("kind").annotate(n=Count("*")))
     passed = project.answers.filter(
@@ -98,14 +100,10 @@ def quality(project: Project, tally: Tally, fit: Fit | None) -> list[Block]:
         ("Automatic pausing", "On" if study.moderation.auto_pause else "Off"),
         ("Items skipped or reported", counted(passed.count(), "time")),
     ]
-    if fit:
-        verdicts = Counter(fit.standings.values_list("verdict", flat=True))
-        rows.append(
-            (
-                "Still counted, though their labels do not follow the items",
-                counted(verdicts["spam"], "annotator"),
-            )
-        )
+    review = totals(project)
+    rows.append(("Flagged for review", _by_name(review["reasons"], counted(review["flagged"], "annotator"))))
+    actions = {str(Action.Kind(kind).label): people for kind, people in review["actions"].items()}
+    rows.append(("Moderators' decisions in force", _by_name(actions, f"{sum(actions.values()):,}")))
     share = tally.excluded / max(tally.excluded + tally.answers, 1)
     excluded = (
         f"{counted(tally.excluded, 'answer')} ({share:.1%}) from "
@@ -126,3 +124,8 @@ def _checks(project: Project, kind: str) -> str:
     seen, failed = sum(record.seen for record in records), sum(len(record.failed) for record in records)
     people = counted(sum(bool(record.failed) for record in records), "annotator")
     return f"{failed:,} of {seen:,} answers failed, from {people}" if seen else "None answered yet"
+
+
+def _by_name(counts: Mapping[str, int], total: str) -> str:
+    parts = "; ".join(f"{name.lower()}: {count:,}" for name, count in counts.items())
+    return f"{total} ({parts})" if parts else total

@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import dataclass
 
 from aggregation.sheet import Sheet
-
 from analysis.comparing import Compared, compared
 from analysis.models import Analysis
 from analysis.specs import Spec
