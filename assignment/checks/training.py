@@ -27,6 +27,9 @@ class Standing:
     verdict: bool | None = None
     """Set once the current item is over, while its feedback is shown."""
 
+    def best_after_this_item(self, total: int) -> int:
+        return self.right + max(total - self.position - 1, 0)
+
 
 def standing_of(enrolment: Enrolment) -> Standing:
     return Standing(**enrolment.checks.get("training", {}))
@@ -87,13 +90,16 @@ def give_up_item(enrolment: Enrolment) -> None:
 
 def move_on(enrolment: Enrolment, total: int) -> None:
     """Leave an item's feedback, for the next item or for the outcome."""
-    mark = enrolment.project.study.training.passing_criteria
+    rules = enrolment.project.study.training
     with locked(enrolment):
-        was = standing_of(enrolment)
-        if not mark.allows(was.mistakes, was.tries):
+        was, mark = standing_of(enrolment), rules.passing_criteria
+        can_pass = was.best_after_this_item(total) >= mark.needed_of(total)
+        # Nobody is kept working toward a pass that is out of reach, unless they get another go.
+        in_vain = not can_pass and rules.failure_action == "move_to_done"
+        if in_vain or not mark.allows(was.mistakes, was.tries):
             finish(enrolment, passed=False)
         elif was.position + 1 >= total:
-            finish(enrolment, passed=was.right >= mark.needed_of(total))
+            finish(enrolment, passed=can_pass)
         else:
             keep(enrolment, Standing(was.step, was.position + 1, was.right, was.mistakes))
 

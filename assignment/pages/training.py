@@ -73,14 +73,16 @@ def current_task(enrolment: Enrolment, ids: list[int]) -> Task:
     task = Task(
         item, Ticket(item.pk, step=standing.step), form, Progress(heading, position, len(ids)), "practice"
     )
+    mark = enrolment.project.study.training.passing_criteria
     if standing.verdict is None and not standing.tries:
-        mark = enrolment.project.study.training.passing_criteria
         rules = {"pass_mark": mark.needed_of(len(ids)), "total": len(ids), "most_mistakes": mark.max_mistakes}
         return task if position else replace(task, notices=[{"kind": "practice", **rules}])
     values = enrolment.answers.filter(item=item).values_list("values", flat=True).first() or {}
     if standing.verdict is None:
         again = dict.fromkeys(missed(form, item, values), gettext("Look at this one again."))
-        return replace(task, mode="retry", values=values, errors=again, notices=[{"kind": "retry"}])
+        needed = standing.best_after_this_item(len(ids)) + 1 == mark.needed_of(len(ids))
+        retry = {"kind": "retry", "needed": needed}
+        return replace(task, mode="retry", values=values, errors=again, notices=[retry])
     feedback = {"right": standing.verdict, "expected": in_words(form, item), "explanation": item.explanation}
     return replace(task, mode="review", values=values, notices=[{"kind": "review", **feedback}])
 

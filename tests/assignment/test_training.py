@@ -60,6 +60,14 @@ def test_the_pass_mark(trainee, criteria, status):
     assert (tab.enrolment.stage == Stage.ANNOTATION) == (status == "active")
 
 
+def test_training_ends_once_the_pass_mark_is_out_of_reach(trainee):
+    tab = trainee(allow_retry=False, passing_criteria={"min_correct": 2})
+    practise(tab, "kind")
+    assert tab.enrolment.status == Enrolment.Status.ACTIVE
+    practise(tab, "kind")
+    assert tab.enrolment.status == Enrolment.Status.FAILED_CHECKS
+
+
 def test_a_wrong_answer_sent_twice_is_one_mistake(trainee):
     tab = trainee(passing_criteria={"max_mistakes_per_question": 1})
     ticket = tab.ticket
@@ -75,6 +83,7 @@ def test_asking_for_the_answer_takes_a_try_first_and_does_not_count(trainee):
     tab.post(_action="reveal")
     assert "Because" not in tab.html
     tab.answer("kind")
+    assert "You need this one right to pass." in tab.html
     tab.post(_action="reveal")
     assert tab.find(r"<dd[^>]*>(\w+)</dd>") == "rude"
     tab.answer("rude")
