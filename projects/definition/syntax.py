@@ -35,6 +35,7 @@ def _refuse(file: str, line: int, message: str) -> StudyFileError:
 def read_yaml(text: str, file: str, notify: Notify) -> Any:
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = DEEPEST
+    yaml.composer.warn_double_anchors = False
     try:
         # Text copied from a web page has no-break spaces, which YAML would read as part of a key.
         node = yaml.compose(_LINE_START.sub(lambda start: start[0].replace("\xa0", " "), text))

@@ -86,7 +86,7 @@ function playOrPause() {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (keysAreOff(event) || event.altKey || event.repeat) return;
+  if (keysAreOff(event) || event.altKey || event.getModifierState("AltGraph") || event.repeat) return;
   const key = keyOf(event);
   const group = currentGroup();
   if (event.key === "Backspace") takeBack();
