@@ -10,11 +10,12 @@ from django.views.decorators.http import require_http_methods
 from assignment.flow import Stage, advance
 from assignment.identity import Annotator
 from assignment.pages.access import annotator_view, onward
-from projects.definition import Study
-from projects.questions.markup import document
+from projects.media import display_of
+from projects.models import Project
 
 
-def guidelines_of(study: Study) -> list[SafeString]:
+def guidelines_of(project: Project) -> list[SafeString]:
+    study, document = project.study, display_of(project).document
     parts = [document(text) for text in (study.annotation_task_description, study.annotation_instructions)]
     for page in study.pages("instructions"):
         parts += [format_html("<h2>{}</h2>", page.header)] if page.header else []
@@ -30,7 +31,7 @@ def instructions(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     if request.method == "POST":
         advance(enrolment, Stage.INSTRUCTIONS)
         return onward(request, enrolment)
-    context = {"project": project, "enrolment": enrolment, "guidelines": guidelines_of(project.study)}
+    context = {"project": project, "enrolment": enrolment, "guidelines": guidelines_of(project)}
     return render(request, "assignment/instructions.html", context)
 
 

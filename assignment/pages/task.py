@@ -132,7 +132,7 @@ def show(request: HttpRequest, enrolment: Enrolment, task: Task) -> HttpResponse
         "project": enrolment.project,
         "enrolment": enrolment,
         "task": html,
-        "guidelines": guidelines_of(enrolment.project.study),
+        "guidelines": guidelines_of(enrolment.project),
         "reasons": REASONS.values(),
         "longest_note": str(LONGEST_NOTE),
     }

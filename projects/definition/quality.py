@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import Field
 
 from projects.definition.source import Source
-from projects.questions.markup import document
+from projects.questions.markup import as_html
 from projects.schema import Mistake, Reader, Section, listing, placed
 
 if TYPE_CHECKING:
@@ -186,7 +186,7 @@ def _read_codebook(data: dict[str, Any], source: Source) -> None:
     name = placed(url.lstrip("/"), url)
     if name.lower().endswith((".html", ".htm", ".md", ".txt")) and source.find(name):
         parts = (data.get("annotation_instructions"), source.text_of(name))
-        data["annotation_instructions"] = "\n".join(document(str(part)) for part in parts if part)
+        data["annotation_instructions"] = "\n".join(as_html(str(part)) for part in parts if part)
     else:
         source.notice(url, "The codebook is not applied. Give an https:// link, or an HTML or Markdown file.")
 

@@ -76,7 +76,8 @@ function sendAgain() {
 form.addEventListener("htmx:confirm", (event) => {
   // The second half of a double click would otherwise land on the next item.
   const early = performance.now() - shownAt < DOUBLE_PRESS_MS;
-  if (event.target === form && early && !touched && !("posted" in task().dataset)) event.preventDefault();
+  const saving = event.detail.triggeringEvent?.submitter?.matches(".primary");
+  if (saving && early && !touched && !("posted" in task().dataset)) event.preventDefault();
 });
 
 form.addEventListener("htmx:configRequest", ({ target, detail }) => {
