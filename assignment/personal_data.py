@@ -1,13 +1,19 @@
 """Everything that a study holds about one person, as a file for them."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from typing import Any
 
 from django.http import JsonResponse
 from django.utils.http import content_disposition_header
 
+from accounts.models import User
 from assignment.models import Enrolment, Revision
+from projects import audit
+from projects.access import Can
+from projects.models import Project
 from projects.participation import take_part
+from surveys.access import may_see_answers
 from surveys.models import Consent
 from surveys.reading import answers_of
 
@@ -49,10 +55,17 @@ def _labels(enrolment: Enrolment) -> list[dict[str, Any]]:
     ]
 
 
-def as_download(enrolment: Enrolment, *, with_survey: bool) -> JsonResponse:
-    name = content_disposition_header(True, f"{enrolment.project.slug}-personal-data.json") or ""
-    return JsonResponse(
-        personal_data(enrolment, with_survey=with_survey),
-        json_dumps_params={"ensure_ascii": False, "indent": 1},
-        headers={"Content-Disposition": name, "Cache-Control": "no-store"},
+def data_for_staff(enrolment: Enrolment, *, by: User, permissions: Collection[Can]) -> dict[str, Any]:
+    """To pass on to the person. Their survey answers are in it only for staff who may see those."""
+    project = enrolment.project
+    audit.record("personal_data.downloaded", project, by=by, enrolment=enrolment.pk)
+    may = may_see_answers(
+        project, by=by, what="one person's data", permissions=permissions, enrolment=enrolment.pk
     )
+    return personal_data(enrolment, with_survey=may)
+
+
+def download_of(project: Project, data: dict[str, Any]) -> JsonResponse:
+    name = content_disposition_header(True, f"{project.slug}-personal-data.json") or ""
+    headers = {"Content-Disposition": name, "Cache-Control": "no-store"}
+    return JsonResponse(data, json_dumps_params={"ensure_ascii": False, "indent": 1}, headers=headers)

@@ -9,7 +9,7 @@ from assignment.flow import url_of
 from assignment.identity import Annotator, forget
 from assignment.pages.access import annotator_view
 from assignment.pages.endings import exit_for
-from assignment.personal_data import as_download
+from assignment.personal_data import download_of, personal_data
 from assignment.withdrawal import removes_labels, withdraw
 from surveys.models import Consent
 from surveys.reading import answers_in_words
@@ -57,7 +57,7 @@ def my_data(request: HttpRequest, annotator: Annotator) -> HttpResponse:
 def download(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     if not annotator.trusted:
         return show(request, annotator, status=403)
-    return as_download(annotator.enrolment, with_survey=True)
+    return download_of(annotator.enrolment.project, personal_data(annotator.enrolment, with_survey=True))
 
 
 urlpatterns = [
