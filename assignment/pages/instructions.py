@@ -10,12 +10,13 @@ from django.views.decorators.http import require_http_methods
 from assignment.flow import Stage, advance
 from assignment.identity import Annotator
 from assignment.pages.access import annotator_view, onward
+from projects.definition import Study
 from projects.media import display_of
 from projects.models import Project
 
 
-def guidelines_of(project: Project) -> list[SafeString]:
-    study, document = project.study, display_of(project).document
+def guidelines_of(project: Project, unsaved: Study | None = None) -> list[SafeString]:
+    study, document = unsaved or project.study, display_of(project, unsaved).document
     parts = [document(text) for text in (study.annotation_task_description, study.annotation_instructions)]
     for page in study.pages("instructions"):
         parts += [format_html("<h2>{}</h2>", page.header)] if page.header else []
