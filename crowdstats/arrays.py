@@ -31,7 +31,8 @@ def row_sums(table: Floats) -> Floats:
 
 def row_peaks(table: Floats) -> Floats:
     if table.shape[-1] > 16:
-        return np.max(table, axis=-1, keepdims=True)
+        peaks: Floats = np.max(table, axis=-1, keepdims=True)
+        return peaks
     peaks = table[..., :1].copy()
     for column in range(1, table.shape[-1]):
         np.maximum(peaks, table[..., column : column + 1], out=peaks)

@@ -43,13 +43,10 @@ class Coded:
 def coded(column: Iterable[Any] | Coded) -> Coded:
     if isinstance(column, Coded):
         return column
-    if hasattr(column, "to_list"):
-        column = column.to_list()
-    elif isinstance(column, np.ndarray):
-        column = column.tolist()
+    plain = getattr(column, "to_list", None) or getattr(column, "tolist", None)
     seen: defaultdict[Any, int] = defaultdict(count().__next__)
     try:
-        codes = np.fromiter(map(seen.__getitem__, column), np.int32)
+        codes = np.fromiter(map(seen.__getitem__, plain() if plain else column), np.int32)
     except TypeError as error:
         raise StatsError(f"A column must hold one text or number in each row ({error}).") from error
     return Coded(list(seen), codes)

@@ -10,7 +10,8 @@ def sums_of_squares(unit: Ints, units: int, answers: Floats | Ints, *, nominal: 
     n = np.maximum(np.bincount(unit, minlength=units), 1)
     if nominal:
         classes = int(answers.max(initial=0)) + 1
-        choices, votes = np.unique(unit.astype(np.int64) * classes + answers, return_counts=True)
+        keys = unit.astype(np.int64) * classes + answers.astype(np.int64, copy=False)
+        choices, votes = np.unique(keys, return_counts=True)
         squares: Floats = total(choices // classes, votes * (n[choices // classes] - votes), units) / n
         return squares
     return total(unit, (answers - (total(unit, answers, units) / n)[unit]) ** 2, units)

@@ -20,11 +20,9 @@ def as_coded(column: Column) -> Coded:
     return Coded(column.values, np.frombuffer(column.codes, np.int32))
 
 
-def label_column(labels: LabelColumns, scale: Scale, ordered: bool) -> Coded:
-    """On a numeric scale, check each label, and respell only those that Python cannot read, such as 4,5."""
+def number_column(labels: LabelColumns, scale: Scale) -> Coded:
+    """Check that each label is a number, and respell only those that Python cannot read, such as 4,5."""
     column = as_coded(labels.labels)
-    if scale == "nominal" or ordered:
-        return column
     spellings = []
     for text in column.values:
         try:
@@ -35,8 +33,7 @@ def label_column(labels: LabelColumns, scale: Scale, ordered: bool) -> Coded:
             raise TableError(
                 error.problem + (remedy if scale == "ordinal" else ""), labels.name, line
             ) from error
-    distinct, codes = np.unique(spellings, return_inverse=True)
-    return Coded(distinct.tolist(), codes.astype(np.int32)[column.codes])
+    return coded(spellings).take(column.codes)
 
 
 def scale_advice(classes: Sequence[str], scale: Scale) -> list[str]:

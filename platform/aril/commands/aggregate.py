@@ -72,6 +72,7 @@ def aggregate(
     classes = [
         name.strip() for name in next(csv.reader([order.replace("\n", " ")], skipinitialspace=True))
     ] or None
+    numeric = scale != "nominal" and not classes
     with refusing(TableError, StatsError), _progress(labels) as report:
         options = MaceOptions(num_restarts, num_iters, alpha, beta)
         names = LabelOptions(item_col, annotator_col, label_col, scheme, layout)
@@ -85,11 +86,11 @@ def aggregate(
         result = crowdstats.aggregate(
             reading.as_coded(table.items),
             reading.as_coded(table.annotators),
-            reading.label_column(table, scale, ordered=bool(classes)),
+            reading.number_column(table, scale) if numeric else reading.as_coded(table.labels),
             method=method,
             scale=scale,
             order=classes,
-            known=gold and reading.read_known(gold, table, names, scale != "nominal" and not classes),
+            known=reading.read_known(gold, table, names, numeric) if gold else None,
             attributes=reading.read_attributes(table, group_by or (), annotators, names),
             seed=seed,
             mace=options,
