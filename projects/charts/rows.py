@@ -9,6 +9,7 @@ from projects.charts.marks import FAINT, INK, RULE
 from projects.charts.scales import Range, known, linear, written
 
 ROW = 40
+INTERVAL_ROW = 50
 PHONE_WIDTH = 300
 SMALLEST_LABELLED_SHARE = 0.1
 
@@ -113,7 +114,7 @@ def intervals(
     scale = linear((end for end in ends if end is not None), spec, x_range)
     body, table = [], [["Label", x_label or "Estimate", "Low", "High"]]
     for index, row in enumerate(rows):
-        top, middle, paint = index * ROW, index * ROW + 28, marks.category(row.highlight)
+        top, middle, paint = index * INTERVAL_ROW, index * INTERVAL_ROW + 28, marks.category(row.highlight)
         value, low, high = (written(number, spec) for number in (row.value, row.low, row.high))
         body.append(marks.line(0, middle, 100, middle, RULE))
         body += [
@@ -130,7 +131,7 @@ def intervals(
             body.append(marks.group(paint, marks.dot(scale.percent(centre), middle, 5, shown)))
         body.append(heading(top, row.label, shown))
         table.append([row.label, value, low, high])
-    bottom = ROW * len(rows) + 12
+    bottom = INTERVAL_ROW * len(rows) + 4
     for tick, label in scale.ticks:
         x = scale.percent(tick)
         body.append(marks.text(x, bottom, label, anchor="start" if x < 2 else "end" if x > 98 else "middle"))
