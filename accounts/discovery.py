@@ -1,6 +1,7 @@
 from functools import cache
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 from django.apps import apps
 from django.utils.module_loading import module_has_submodule
@@ -17,3 +18,9 @@ def modules_named(name: str) -> tuple[ModuleType, ...]:
         for app in ours
         if app.module and module_has_submodule(app.module, name)
     )
+
+
+def take_part(name: str, *arguments: object) -> list[Any]:
+    """Call that function of each app's `hooks.py`, lowest layer first, and gather what they yield."""
+    functions = (getattr(module, name) for module in modules_named("hooks") if hasattr(module, name))
+    return [found for function in functions for found in function(*arguments) or ()]

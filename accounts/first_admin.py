@@ -3,7 +3,9 @@
 from datetime import timedelta
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.signing import BadSignature, TimestampSigner
+from django.core.validators import validate_email
 from django.db import transaction
 from django.urls import reverse
 
@@ -55,3 +57,23 @@ def create_first_admin(
         rename_institution(institution, institution_name, by=user)
     make_admin(user, institution)
     return user
+
+
+@transaction.atomic
+def appoint(email: str, slug: str = "", *, operator: bool = False) -> tuple[User, Institution]:
+    """What `aril admin create` does. Whoever can run it vouches for the address."""
+    try:
+        validate_email(email)
+    except ValidationError:
+        raise Refusal(f"{email!r} is not an email address.") from None
+    known = list(Institution.objects.order_by("slug")) or [default_institution()]
+    chosen = [each for each in known if slug in ("", each.slug)]
+    if len(chosen) != 1:
+        raise Refusal(f"Name the institution with --institution: {', '.join(each.slug for each in known)}.")
+    operator = operator or not User.objects.exists()
+    user = User.objects.filter(email=email.lower()).first() or create_account(email, None, verified=True)
+    if operator:
+        user.is_operator = True
+        user.save(update_fields=["is_operator"])
+    make_admin(user, chosen[0])
+    return user, chosen[0]

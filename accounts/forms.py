@@ -1,15 +1,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.password_validation import validate_password
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 
 from accounts.errors import Refusal
 from accounts.models import Membership
+from accounts.paging import as_id
 from accounts.rules import Can
+
+M = TypeVar("M", bound=Model)
 
 INSTITUTION_ROLES = {
     Membership.Role.MEMBER.value: "Member: starts projects",
@@ -97,3 +102,14 @@ class TokenForm(forms.Form):
         coerce=int,
         initial="90",
     )
+
+
+class AuditFilter(forms.Form):
+    project = forms.CharField(label="Project address", required=False)
+    action = forms.CharField(required=False, widget=forms.TextInput({"placeholder": "role, export, survey…"}))
+    actor = forms.CharField(label="Person’s email", required=False)
+
+
+def chosen(rows: QuerySet[M], request: HttpRequest) -> M:
+    """The row that the form names in `id`. A foreign id and a missing one look the same."""
+    return get_object_or_404(rows, pk=as_id(request.POST.get("id", "")))

@@ -5,6 +5,7 @@ from django.db.models import Q, QuerySet
 from django.utils.text import slugify
 
 from accounts import audit
+from accounts.discovery import take_part
 from accounts.errors import Refusal
 from accounts.models import Institution, Membership, User
 
@@ -84,7 +85,9 @@ def remove_member(membership: Membership, *, by: User | None) -> None:
     """They also lose their roles in the institution's projects, and invitations to or from them lapse."""
     keep_an_admin(membership)
     institution, user = membership.institution, membership.user
-    user.project_roles.filter(project__institution=institution).delete()
+    roles = user.project_roles.filter(project__institution=institution)
+    take_part("roles_removed", user, list(roles.values_list("project_id", flat=True)))
+    roles.delete()
     institution.invitations.filter(Q(invited_by=user) | Q(email=user.email)).delete()
     membership.delete()
     audit.record("member.removed", institution, by=by, member=user.email)

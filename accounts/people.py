@@ -3,10 +3,12 @@
 from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress
 from allauth.account.utils import user_pk_to_url_str
+from allauth.mfa.models import Authenticator
 from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.urls import reverse
 
+from accounts import audit
 from accounts.errors import Refusal
 from accounts.models import User
 
@@ -26,3 +28,13 @@ def password_link(user: User) -> str:
     """A link that sets the password, once and within a day."""
     parts = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
     return f"{settings.SITE_URL}{reverse('account_reset_password_from_key', kwargs=parts)}"
+
+
+@transaction.atomic
+def recover(user: User, *, without_second_factor: bool) -> str:
+    if without_second_factor:
+        Authenticator.objects.filter(user=user).delete()
+    for membership in user.memberships.select_related("institution"):
+        details = {"member": user.email, "second_factor_removed": without_second_factor}
+        audit.record("account.reset_link_made", membership.institution, by=None, **details)
+    return password_link(user)

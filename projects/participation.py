@@ -6,13 +6,15 @@
 - `status_changed(project, by)` runs in the transaction that changes the status.
 - `attention(projects)` yields an `Attention` for the home page, in a fixed number of quick queries.
 - `cloned(source, copy)` copies what belongs to the set-up, in a job. It must be safe to repeat.
+- `roles_removed(user, project_ids)` ends whatever the person could do by those roles.
 - `purge(project)` deletes stored files, just before the project's rows go for good.
 """
 
 from dataclasses import dataclass
-from typing import Any
 
-from accounts.discovery import modules_named
+from accounts.discovery import take_part
+
+__all__ = ["Attention", "take_part"]
 
 
 @dataclass(frozen=True)
@@ -21,9 +23,3 @@ class Attention:
     text: str
     # The name of a route that takes the project's slug.
     route: str
-
-
-def take_part(name: str, *arguments: object) -> list[Any]:
-    """Call that function in every app, lowest layer first, and gather what they yield."""
-    functions = (getattr(module, name) for module in modules_named("hooks") if hasattr(module, name))
-    return [found for function in functions for found in function(*arguments) or ()]

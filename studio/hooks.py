@@ -1,9 +1,20 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
 
+from django.db.models import Exists, F, OuterRef
+from django.utils import timezone
+
+from accounts.models import User
+from assignment.models.links import new_token
 from assignment.queue import queue_new_items
+from jobs.models import Job
 from projects.definition import Study
 from projects.meaning import Reworded, changes_of_meaning
 from projects.models import Item, Project
+from projects.participation import Attention
+from studio.models import Tally
+
+RECENT = timedelta(days=7)
 
 
 def objections(project: Project, old: Study, new: Study) -> Iterator[str]:
@@ -19,6 +30,22 @@ def objections(project: Project, old: Study, new: Study) -> Iterator[str]:
 def not_ready(project: Project) -> Iterator[str]:
     if not project.items.filter(kind=Item.Kind.DATA).exists():
         yield "The study has no items. Upload some first."
+
+
+def roles_removed(user: User, project_ids: list[int]) -> None:
+    """Their answers stay, but their browser no longer leads into the study."""
+    user.enrolments.filter(project__in=project_ids).update(secret=new_token())
+
+
+def attention(projects: Sequence[Project]) -> Iterator[Attention]:
+    ids = [project.pk for project in projects]
+    later = Job.objects.filter(project=OuterRef("project"), kind=OuterRef("kind"), pk__gt=OuterRef("pk"))
+    failed = Job.objects.filter(status=Job.Status.FAILED, finished_at__gt=timezone.now() - RECENT)
+    for project_id in set(failed.filter(~Exists(later), project__in=ids).values_list("project", flat=True)):
+        yield Attention(project_id, "A background job failed", "studio:jobs")
+    running = Tally.objects.filter(project__in=ids, project__status=Project.Status.OPEN)
+    for project_id in running.filter(labels__gte=F("labels_wanted")).values_list("project", flat=True):
+        yield Attention(project_id, "Every item has its labels, so it can be closed", "studio:settings")
 
 
 def cloned(source: Project, copy: Project) -> None:

@@ -2,6 +2,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.errors import Refusal
 from accounts.limits import forget_old_counts
 from accounts.models import Invitation
 from jobs.queue import enqueue
@@ -11,8 +12,11 @@ from projects import audit
 from projects.lifecycle import GRACE
 from projects.models import Item, Project
 from projects.participation import take_part
+from studio.items import delete_items
+from studio.tallies import count_again, stale
 
 BATCH = 2000
+TALLIES_AT_ONCE = 50
 
 
 @task("projects.apply_definition", title="Apply the new definition")
@@ -50,6 +54,20 @@ def purge(run: Run) -> None:
     with transaction.atomic():
         audit.record("project.erased", project, by=None)
         project.delete()
+
+
+@task("projects.remove_items", title="Remove the items that have no answers", refusals=(Refusal,))
+def remove_items(run: Run) -> None:
+    project = Project.objects.get(jobs=run.job)
+    unanswered = project.items.filter(kind=Item.Kind.DATA, answers=None, pk__lte=run.params["up_to"])
+    while ids := list(unanswered.values_list("pk", flat=True)[:BATCH]):
+        delete_items(project, ids, by=run.job.requested_by)
+
+
+@periodic(seconds=20)
+def tally_progress() -> None:
+    for project in stale(Project.objects.filter(deleted_at=None))[:TALLIES_AT_ONCE]:
+        count_again(project)
 
 
 @periodic(seconds=3600)

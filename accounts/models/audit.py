@@ -24,3 +24,15 @@ class AuditEvent(models.Model):
 
     def __str__(self) -> str:
         return self.action
+
+    @property
+    def title(self) -> str:
+        return self.action.replace(".", ": ").replace("_", " ").capitalize()
+
+    @property
+    def summary(self) -> str:
+        def shown(value: object) -> str:
+            return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+        parts = ((key, value) for key, value in self.details.items() if value not in (None, "", [], False))
+        return "; ".join(f"{key.replace('_', ' ')}: {shown(value)}" for key, value in parts)

@@ -1,6 +1,5 @@
 """The two ways to an account: the first admin's link, and an invitation."""
 
-from allauth.account.internal.flows.login import record_authentication
 from allauth.account.utils import perform_login
 from django.contrib import messages
 from django.db import transaction
@@ -17,7 +16,6 @@ from accounts.rules import Audience, declare
 
 
 def sign_in(request: HttpRequest, user: User) -> HttpResponse:
-    record_authentication(request, user, method="password", email=user.email)
     response: HttpResponse = perform_login(request, user, redirect_url="/")
     return response
 

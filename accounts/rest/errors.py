@@ -30,6 +30,14 @@ class ErrorSerializer(serializers.Serializer[Any]):
     error = ErrorBodySerializer()
 
 
+class Invalid(ValueError):
+    """A request that cannot be right, whatever the state of things."""
+
+    def __init__(self, message: str, details: Iterable[dict[str, Any]] = ()) -> None:
+        super().__init__(message)
+        self.details = list(details)
+
+
 def error_body(code: str, message: str, details: Iterable[dict[str, Any]] = ()) -> dict[str, Any]:
     return {"error": {"code": code, "message": message, "details": list(details)}}
 
@@ -48,6 +56,8 @@ def flatten(detail: Any, *path: str) -> Iterator[dict[str, Any]]:
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refusal):
         return Response(error_body(error.code, str(error), ({"message": why} for why in error.reasons)), 409)
+    if isinstance(error, Invalid):
+        return Response(error_body("invalid", str(error), error.details), 400)
     if isinstance(error, RequestDataTooBig):
         return Response(error_body("too_large", "The request is too large. Send less at a time."), 413)
     if isinstance(error, (SuspiciousOperation, *getattr(context["view"], "refusals", ()))):

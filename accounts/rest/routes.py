@@ -1,16 +1,14 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import include, path, re_path
 from django.views.decorators.csrf import csrf_exempt
-from drf_spectacular.views import SpectacularAPIView
 
 from accounts.discovery import modules_named
 from accounts.rest.errors import NOT_FOUND, error_body
+from accounts.rest.reference import reference, schema
 from accounts.rules import Audience, declare
 
-public = declare(Audience.PUBLIC)
 
-
-@public
+@declare(Audience.PUBLIC)
 @csrf_exempt
 def not_found(request: HttpRequest) -> HttpResponse:
     remedy = "" if request.path.endswith("/") else " Addresses end with a slash."
@@ -20,11 +18,8 @@ def not_found(request: HttpRequest) -> HttpResponse:
 app_name = "api"
 
 urlpatterns = [
-    path(
-        "schema/",
-        public(SpectacularAPIView.as_view(authentication_classes=[], throttle_classes=[])),
-        name="schema",
-    ),
+    path("", reference, name="reference"),
+    path("schema/", schema, name="schema"),
     *(path("", include(module.urlpatterns)) for module in modules_named("api")),
     re_path("", not_found),
 ]

@@ -5,6 +5,7 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from accounts.rules import Audience, declare
 from assignment.identity import annotator_of
 from projects.access import permissions_of
 from projects.definition.media import content_type
@@ -13,6 +14,7 @@ from projects.media.ranges import seekable_response
 from projects.models import Project
 
 
+@declare(Audience.ANNOTATOR)
 @require_safe
 def media(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
     project = _project_of(request, slug)

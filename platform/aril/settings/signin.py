@@ -48,6 +48,7 @@ EMAIL_HOST, EMAIL_PORT = _mail["EMAIL_HOST"] or "localhost", _mail["EMAIL_PORT"]
 EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_USER"] or "", _mail["EMAIL_HOST_PASSWORD"] or ""
 EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.get("EMAIL_USE_TLS", False), _mail.get("EMAIL_USE_SSL", False)
 EMAIL_TIMEOUT = 10
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa", *(["code"] if MAIL_IS_SET_UP else [])]
 DEFAULT_FROM_EMAIL = env.str("ARIL_EMAIL_FROM", default="Aril <aril@localhost>")
 
 SOCIALACCOUNT_ADAPTER = "accounts.adapters.SingleSignOnAdapter"
