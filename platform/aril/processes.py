@@ -80,10 +80,14 @@ def stop(children: Sequence[subprocess.Popen[bytes]]) -> None:
             child.kill()
 
 
-def serve_site(host: str, port: int, *, processes: int | None, worker: bool, greeting: str) -> None:
+def require_free_port(host: str, port: int) -> None:
     # The web server shares its port between processes, so it would not notice another copy there.
     if is_listening(host, port):
         fail(f"Port {port} is in use. Stop the program that uses it, or choose another with --port.")
+
+
+def serve_site(host: str, port: int, *, processes: int | None, worker: bool, greeting: str) -> None:
+    require_free_port(host, port)
     commands = [web_command(host, port, processes)]
     if worker:
         commands.append(module_command("aril", "worker"))

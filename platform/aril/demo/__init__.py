@@ -1,0 +1,1 @@
+"""The demonstration: a study file, model-written messages, and a simulated crowd."""
