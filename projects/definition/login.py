@@ -34,6 +34,8 @@ class Login(Section):
     def reshape(cls, data: Any, reader: Reader | None) -> Any:
         if isinstance(data, dict) and data.get("type") == "mturk":
             data.setdefault("url_argument", "workerId")
+        if isinstance(data, dict) and data.get("type") == "standard":
+            data["type"] = "password"
         return data
 
     @property
@@ -94,8 +96,10 @@ def _read_platform(data: dict[str, Any], source: Source) -> None:
 def _read_accounts(data: dict[str, Any], source: Source) -> None:
     """Potato's own accounts are about its server. Only a limit on who may take part is worth a notice."""
     users = source.block(data, "user_config")
-    for key in ("authentication", "require_password", "require_no_password"):
+    for key in ("require_password", "require_no_password"):
         data.pop(key, None)
+    if (method := source.block(data, "authentication").get("method")) in ("oauth", "saml", "clerk"):
+        source.notice(method, f"Sign-in by {method} is not applied. Annotators join by a link or an invitation.")
     if not is_on(users.get("allow_all_users", True)):
         message = "The list of allowed users is not applied. Send invitations instead of the shared link."
         source.notice(users, message)
