@@ -1,7 +1,5 @@
-"""How far a study has come. These read every item or answer, so pages show what the worker has stored."""
+"""How far a study has come. This reads every item, so pages show what the worker has stored."""
 
-from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.db.models import Count, F, Q, Sum
@@ -20,15 +18,6 @@ class Progress:
     labels_wanted: int | None
 
 
-@dataclass(frozen=True)
-class Coverage:
-    group: str
-    labels: int
-    items: int
-    # Of the items that have any label.
-    share: float
-
-
 def progress_of(project: Project) -> Progress:
     totals = project.demands.aggregate(
         items=Count("*"),
@@ -45,18 +34,3 @@ def progress_of(project: Project) -> Progress:
         - sum(min(taken, wanted) - min(taken - n, wanted) for taken, wanted, n in held),
         labels_wanted=totals["target"] if project.study.assignment.labels_per_item else None,
     )
-
-
-def coverage_of(project: Project, group_of_respondent: Mapping[int, str]) -> list[Coverage]:
-    """How many items each group has labelled. The caller decides which groups are safe to show."""
-    respondents = dict(project.enrolments.values_list("pk", "respondent_id"))
-    items: dict[str | None, list[int]] = defaultdict(list)
-    for item_id, enrolment_id in (
-        project.answers.usable().values_list("item_id", "enrolment_id").iterator(20_000)
-    ):
-        items[group_of_respondent.get(respondents.get(enrolment_id) or 0)].append(item_id)
-    labelled = len(set().union(*items.values()))
-    return [
-        Coverage(group, len(items[group]), (n := len(set(items[group]))), n / max(labelled, 1))
-        for group in sorted(set(group_of_respondent.values()))
-    ]

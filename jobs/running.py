@@ -63,10 +63,11 @@ class Run:
 
 
 def claim(job_id: int) -> Run | None:
+    now = timezone.now()
     try:
         with transaction.atomic():
             claimed = Job.objects.filter(pk=job_id, status=Job.Status.QUEUED).update(
-                status=Job.Status.RUNNING, attempt=F("attempt") + 1, deadline=timezone.now() + LEASE
+                status=Job.Status.RUNNING, attempt=F("attempt") + 1, started_at=now, deadline=now + LEASE
             )
             return Run(Job.objects.get(pk=job_id)) if claimed else None
     except IntegrityError:  # Another job with its key is running.

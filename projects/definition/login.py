@@ -99,7 +99,9 @@ def _read_accounts(data: dict[str, Any], source: Source) -> None:
     for key in ("require_password", "require_no_password"):
         data.pop(key, None)
     if (method := source.block(data, "authentication").get("method")) in ("oauth", "saml", "clerk"):
-        source.notice(method, f"Sign-in by {method} is not applied. Annotators join by a link or an invitation.")
+        source.notice(
+            method, f"Sign-in by {method} is not applied. Annotators join by a link or an invitation."
+        )
     if not is_on(users.get("allow_all_users", True)):
         message = "The list of allowed users is not applied. Send invitations instead of the shared link."
         source.notice(users, message)

@@ -1,4 +1,3 @@
-import csv
 import re
 import subprocess
 import sys
@@ -11,25 +10,25 @@ import pytest
 from tests.support.browser import assert_accessible
 from tests.support.services import wait_until
 from tests.support.site import Site
+from tests.support.tables import read_csv
 
 ROOT = Path(__file__).parents[2]
-
-
-def read(path):
-    with path.open(newline="", encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file))
 
 
 @pytest.fixture
 def installed(tmp_path):
     """A site whose `aril` comes from a built wheel. It borrows this environment's libraries, not its Aril."""
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
+    )
     venv.create(tmp_path / "venv")
     python = tmp_path / "venv/bin/python"
     install = ["install", "--quiet", "--no-deps", "--no-index", "--no-compile", *tmp_path.glob("*.whl")]
     site = Site(tmp_path / "home", command=[tmp_path / "venv/bin/aril"])
     site.environment.pop("PYTHONPATH", None)
-    subprocess.run([sys.executable, "-m", "pip", "--python", python, *install], env=site.environment, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "pip", "--python", python, *install], env=site.environment, check=True
+    )
     [packages] = (tmp_path / "venv/lib").glob("*/site-packages")
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     return site
@@ -49,13 +48,13 @@ def test_the_demo_runs_from_a_wheel_and_makes_its_point(installed, new_page, tmp
         assert_accessible(page)
 
         page.goto(join)
-        page.get_by_label("I agree", exact=True).check()
+        page.get_by_role("radio", name="I agree").check()
         page.get_by_role("button", name="Continue").click()
-        page.get_by_label("The islands").check()
+        page.get_by_role("radio", name="The islands").check()
         page.get_by_role("button", name="Continue").click()
         page.get_by_text("How does it come across?").wait_for()
 
     installed.run("export", "demo", "--out", tmp_path / "out", "--survey-answers")
-    people = read(tmp_path / "out/annotators.csv")
+    people = read_csv(tmp_path / "out/annotators.csv")
     flagged = [person for person in people if person["flagged"] == "true"]
     assert [person["home"] for person in flagged] == ["The mainland"] * 4

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from assignment.leases import has_work_for, next_item
-from assignment.progress import Progress, coverage_of, progress_of
+from assignment.progress import Progress, progress_of
 from projects.definition import parse_study
 from projects.versions import update_definition
 from surveys.models import Respondent
@@ -67,15 +67,15 @@ def grouped_study(make_project, items, quota, **rules):
 
 
 def work_in_turn(project, sides, at_once=4):
-    """People arrive in this order, and a few work at a time. Returns each group's share of the items."""
-    waiting, working, groups = list(sides), [], {}
+    """People arrive in this order, a few at a time. Returns the share of items with a minority label."""
+    waiting, working = list(sides), []
     while waiting or working:
         while waiting and len(working) < at_once:
             working.append(enrol(project, f"p{len(waiting)}"))
-            groups[working[-1].respondent_id] = side = waiting.pop(0)
-            Respondent.objects.filter(pk=working[-1].respondent_id).update(group=side)
+            Respondent.objects.filter(pk=working[-1].respondent_id).update(group=waiting.pop(0))
         working = [person for person in working if label(person, most=1)]
-    return {coverage.group: coverage.share for coverage in coverage_of(project, groups)}
+    by_minority = project.answers.filter(enrolment__respondent__group="few")
+    return by_minority.values("item").distinct().count() / project.items.count()
 
 
 @pytest.mark.parametrize("arrival", ["mixed", "minority last", "minority first"])
@@ -86,13 +86,13 @@ def test_balance_brings_a_minority_label_to_nearly_every_item(make_project, arri
     elif arrival == "minority first":
         sides = sides[-4:] + sides[:-4]
     project = grouped_study(make_project, items=80, quota=10)
-    assert work_in_turn(project, sides)["few"] > 0.95
+    assert work_in_turn(project, sides) > 0.95
     assert project.answers.count() >= 395
 
 
 def test_without_balance_many_items_get_no_minority_label(make_project):
     sides = random.Random(3).sample(["many"] * 32 + ["few"] * 8, 40)
-    assert work_in_turn(grouped_study(make_project, 80, 10, balance_groups=False), sides)["few"] < 0.8
+    assert work_in_turn(grouped_study(make_project, 80, 10, balance_groups=False), sides) < 0.8
 
 
 @pytest.mark.parametrize("side", ["many", ""])

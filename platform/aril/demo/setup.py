@@ -7,10 +7,9 @@ from accounts.errors import Refusal
 from accounts.first_admin import make_admin
 from accounts.models import Institution, User
 from accounts.people import create_account
-from aggregation.refits import request_fit
+from aggregation.reading import fit_now
 from aril.demo.crowd import simulate
 from exchange.studies import create_study
-from jobs.running import wait_for
 from projects.definition import load_study
 from projects.models import Project
 
@@ -23,12 +22,14 @@ def demo_project() -> Project:
     if project is None:
         institution, _ = Institution.objects.get_or_create(slug=SLUG, defaults={"name": "Demonstration"})
         study = load_study(STUDY_FILE)
-        project, _ = create_study(study, institution=institution, slug=SLUG, by=None, open_now=True, simulated=True)
+        project, _ = create_study(
+            study, institution=institution, slug=SLUG, by=None, open_now=True, simulated=True
+        )
     if not project.simulated or project.deleted_at:
         raise Refusal(f"The name {SLUG!r} is taken on this site. Set ARIL_HOME to a new folder for the demo.")
     if not project.enrolments.exists():
         simulate(project)
-    wait_for(request_fit(project))
+    fit_now(project)
     return project
 
 
