@@ -23,6 +23,8 @@ PERMISSIONS: dict[str, frozenset[Can]] = {
     ProjectMember.Role.ANALYST: frozenset({Can.VIEW, Can.EXPORT}),
     ProjectMember.Role.ANNOTATOR: frozenset(),
 }
+# Who can be given that permission. Never moderators, who must judge people's work without their backgrounds.
+MAY_SEE_SURVEY = (ProjectMember.Role.MANAGER, ProjectMember.Role.ANALYST)
 INSTITUTION_ADMIN = frozenset(Can) - {Can.SEE_SURVEY_ANSWERS}
 
 
@@ -47,7 +49,7 @@ def projects_of(user: User) -> QuerySet[Project]:
 
 def granted(project: Any) -> frozenset[Can]:
     permissions = PERMISSIONS.get(project.my_role, frozenset())
-    if permissions and project.my_survey_access:
+    if project.my_role in MAY_SEE_SURVEY and project.my_survey_access:
         permissions |= {Can.SEE_SURVEY_ANSWERS}
     return permissions | INSTITUTION_ADMIN if project.as_admin else permissions
 

@@ -7,6 +7,7 @@ from accounts import invitations
 from accounts.errors import Refusal
 from accounts.models import Membership, User
 from projects import audit
+from projects.access import MAY_SEE_SURVEY
 from projects.models import Project, ProjectMember
 from projects.participation import take_part
 from projects.versions import lock
@@ -49,7 +50,7 @@ def step_down(member: ProjectMember) -> None:
 
 @transaction.atomic
 def change_member(member: ProjectMember, role: str, *, sees_survey_answers: bool, by: User | None) -> None:
-    sees = sees_survey_answers and role not in (Role.OWNER, Role.ANNOTATOR)
+    sees = sees_survey_answers and role in MAY_SEE_SURVEY
     if (role, sees) == (member.role, member.sees_survey_answers):
         return
     if member.role == Role.OWNER:

@@ -18,7 +18,9 @@ class TeamMemberSerializer(serializers.ModelSerializer[ProjectMember]):
     email = serializers.EmailField(source="user.email", read_only=True)
     name = serializers.CharField(source="user.name", read_only=True)
     role = serializers.ChoiceField(Role.values)
-    sees_survey_answers = serializers.BooleanField(default=False, help_text="Owners always do.")
+    sees_survey_answers = serializers.BooleanField(
+        default=False, help_text="For managers and analysts. Owners always do."
+    )
 
     class Meta:
         model = ProjectMember

@@ -77,7 +77,7 @@ class ProjectMember(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.CASCADE, related_name="project_roles")
     role = models.CharField(max_length=20, choices=Role)
-    # Owners always may. Anyone else needs this.
+    # Owners always may. A manager or an analyst needs this.
     sees_survey_answers = models.BooleanField(default=False)
 
     class Meta:

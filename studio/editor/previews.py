@@ -60,7 +60,7 @@ def form_of(page: Phase) -> Form:
 
 
 def guidelines(project: Project, study: Study) -> dict[str, Any]:
-    return {"name": study.name, "parts": guidelines_of(study)}
+    return {"name": study.name, "parts": guidelines_of(project, study)}
 
 
 def survey(project: Project, study: Study) -> dict[str, Any]:

@@ -44,7 +44,7 @@ def screens_of(project: Project) -> list[Screen]:
     return [
         *pages("consent"),
         *pages("prestudy"),
-        *([Screen()] if guidelines_of(study) else []),
+        *([Screen()] if guidelines_of(project) else []),
         *(Screen(item=item, form=study.form) for item in items),
         *pages("poststudy"),
     ]
@@ -101,6 +101,6 @@ def trial(request: StaffRequest, project: Project) -> HttpResponse:
                 content = consent_text(study) if is_first_consent else document(page.content)
                 context |= {"page": page, "content": content, "html": html}
             else:
-                context["parts"] = guidelines_of(study)
+                context["parts"] = guidelines_of(project)
         context |= {"at": at, "done": at == len(screens), "earlier": signing.dumps(earlier, salt=SALT)}
         return render(request, "studio/trial.html", context)

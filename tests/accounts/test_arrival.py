@@ -114,6 +114,8 @@ def test_seeing_survey_answers_is_granted_alone_and_admins_can_read_that_in_the_
     )
     assert "sees survey answers: True" in log.text
     assert "Project: created" not in log.text
+    owner_client.post(f"/projects/{project.slug}/settings/team/", change | {"role": "moderator"})
+    assert permissions_of(analyst, project) == {Can.VIEW, Can.MODERATE}
 
 
 def test_leaving_the_institution_ends_access_to_its_projects_and_studies(project):
