@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from assignment import payment
+from assignment import payment, survey_api
 from assignment.links import create_link, join_url, revoke_link
 from assignment.models import Enrolment, JoinLink
 from projects.access import Can
@@ -136,4 +136,5 @@ urlpatterns = [
     path("projects/<slug:slug>/links/", Links.as_view(), name="links"),
     path("projects/<slug:slug>/links/<int:id>/", OneLink.as_view(), name="link"),
     path("projects/<slug:slug>/payment/", Payment.as_view(), name="payment"),
+    *survey_api.urlpatterns,
 ]

@@ -60,11 +60,11 @@ def test_a_study_runs_from_its_file_to_its_results(site, new_page, tmp_path):
     with site.serving():
         manager = new_page()
         manager.goto(wait_until(lambda: re.search(r"within a day:\s(\S+)", site.log.read_text()))[1])
+        manager.get_by_label("Your name").fill("Admin")
         manager.get_by_label("Email").fill("admin@example.org")
-        for box in manager.locator("input[type=password]").all():
-            box.fill("a long test password")
+        manager.get_by_label("Password").fill("a long test password")
         manager.get_by_label("Institution").fill("Test Institute")
-        manager.locator("main button.primary").click()
+        manager.get_by_role("button", name="Create the account").click()
         manager.get_by_role("link", name="Summary quality").first.click()
 
         refuser = new_page()
