@@ -22,6 +22,7 @@ FEWEST_LABELS = 5
 HONEST = np.array([0.3, 0.45, 0.67, 1, 1.5, 2.25, 3.4])
 # As shares of the median strength. Once the groups account for dissent, less room needs to be left for it.
 WEAKEST_HONEST, WEAKEST_IN_GROUP = 0.55, 0.65
+TELLING = 1.5  # standard errors
 # Even a faint tie to the items clears a person once they have enough labels to prove it.
 FAINT, FAINT_SHARE = 0.15, 1e-4
 CONTRARY = np.array([-0.5, -1.2])
@@ -63,20 +64,13 @@ def spam_evidence(votes: Votes, competence: Floats, groups: NutmegFit | None = N
     side, sides = (groups.model.side, groups.model.groups) if groups else (np.zeros(people, int), 1)
     used, (slopes, informative) = comparable(votes), usual_slopes(votes, found, side, sides)
     fit = likelihoods(votes, found, slopes, np.concatenate([HONEST, [FAINT, 0], CONTRARY]), used)
-    honest = np.hstack([fit.with_taste[:, : len(HONEST)], fit.without_taste[:, : len(HONEST)]])
-    spam = _spam_likelihoods(votes, fit)
-    weakest = WEAKEST_IN_GROUP if groups else WEAKEST_HONEST
-    honest_weights, spam_weights, rate = _learn_priors(honest, spam, votes.base_rates, weakest)
-    reading = np.logaddexp(
-        logsumexp(honest + np.log(honest_weights * (1 - FAINT_SHARE)), axis=1),
-        fit.with_taste[:, len(HONEST)] + np.log(FAINT_SHARE),
-    )
-    spam += np.log(spam_weights)
-    spamming, best = logsumexp(spam, axis=1), np.minimum(spam.argmax(axis=1), len(KINDS) - 1)
-    suspects = (spamming - reading > SUSPECT) & (best < OPPOSITE)
+    spam, reading, rate = _weigh(votes, fit, WEAKEST_IN_GROUP if groups else WEAKEST_HONEST)
+    suspects = (logsumexp(spam, axis=1) - reading > SUSPECT) & (spam.argmax(axis=1) < OPPOSITE)
     if (camp := camp_likelihoods(votes, found[0], suspects, used)) is not None:
         reading = np.logaddexp(reading, camp + np.log(suspects.mean()))
-    factor = spamming - reading
+    elif not groups:
+        spam, reading, rate = _weigh(votes, fit, _weakest_honest(fit))
+    factor, best = logsumexp(spam, axis=1) - reading, np.minimum(spam.argmax(axis=1), len(KINDS) - 1)
     compared = fit.habits.sum(axis=1)
     uniform = fit.habits.max(axis=1) >= np.maximum(0.95 * compared, 1)
     kind = np.where(uniform, "constant", KINDS[best])
@@ -87,6 +81,25 @@ def spam_evidence(votes: Votes, competence: Floats, groups: NutmegFit | None = N
     return SpamEvidence(
         factor, probability, flagged, tuple(kind.tolist()), compared.astype(int), rate, informative
     )
+
+
+def _weigh(votes: Votes, fit: Likelihoods, weakest: float) -> tuple[Floats, Floats, float]:
+    """Log likelihoods under the learned priors, of each kind of spam and of reading, and the rate of spam."""
+    honest = np.hstack([fit.with_taste[:, : len(HONEST)], fit.without_taste[:, : len(HONEST)]])
+    spam = _spam_likelihoods(votes, fit)
+    honest_weights, spam_weights, rate = _learn_priors(honest, spam, votes.base_rates, weakest)
+    reading = np.logaddexp(
+        logsumexp(honest + np.log(honest_weights * (1 - FAINT_SHARE)), axis=1),
+        fit.with_taste[:, len(HONEST)] + np.log(FAINT_SHARE),
+    )
+    return spam + np.log(spam_weights), reading, rate
+
+
+def _weakest_honest(fit: Likelihoods) -> float:
+    """Weaker reading counts as honest when people give enough labels to tell it from no reading at all."""
+    gain = fit.with_taste[:, : len(HONEST)].max(axis=1) - fit.with_taste[:, len(HONEST) + 1]
+    errors = np.sqrt(2 * max(np.median(gain), 1e-9))
+    return float(min(WEAKEST_HONEST, TELLING / errors))
 
 
 def _spam_likelihoods(votes: Votes, fit: Likelihoods) -> Floats:
