@@ -1,16 +1,19 @@
 """Each annotator's competence with its interval, and a verdict that keeps dissent apart from spam."""
 
+from typing import Any
+
 import numpy as np
 from scipy.special import betaincinv
 
-from crowdstats.arrays import Floats, row_sums, shares, total
+from crowdstats.arrays import Floats, Ints, row_sums, shares, total
 from crowdstats.methods.mace import MaceFit
 from crowdstats.methods.nutmeg import NutmegFit
 from crowdstats.results import Annotators
-from crowdstats.spam.evidence import FEWEST_LABELS, SpamEvidence
+from crowdstats.spam.evidence import FEWEST_LABELS, FLAG_PROBABILITY, SpamEvidence
 from crowdstats.votes import Votes
 
-CLEARED = -2.0  # a log Bayes factor below this is evidence of reading
+# To be cleared takes a low spam probability that is owed to one's own labels, and not to the prior alone.
+CLEARED, CLEARED_LOG_FACTOR = 0.05, -1.0
 DISSENT = 0.6  # of the median competence
 
 
@@ -19,9 +22,8 @@ def annotator_results(
 ) -> Annotators:
     fit = groups or mace
     low, high = competence_interval(votes, mace, fit.competence, fit.guesses)
-    cleared = (spam.log_bayes_factor < CLEARED) & (spam.compared >= FEWEST_LABELS)
-    apart = mace.competence < DISSENT * np.median(mace.competence)
-    verdict = np.select([spam.flagged, ~cleared, apart], ["spam", "unclear", "dissenting"], "sound")
+    typical = float(np.median(mace.competence))
+    verdict = verdicts(spam.log_bayes_factor, spam.probability, spam.compared, mace.competence, typical)
     return Annotators(
         ids=votes.annotators,
         n=votes.per_annotator,
@@ -38,6 +40,16 @@ def annotator_results(
         verdict=tuple(verdict.tolist()),
         compared=spam.compared,
     )
+
+
+def verdicts(
+    log_factor: Floats, probability: Floats, compared: Ints, competence: Floats, typical: float
+) -> Any:
+    """`competence` is MACE's, and `typical` the crowd's median of it."""
+    enough = compared >= FEWEST_LABELS
+    cleared = enough & (probability < CLEARED) & (log_factor < CLEARED_LOG_FACTOR)
+    cases = [enough & (probability >= FLAG_PROBABILITY), ~cleared, competence < DISSENT * typical]
+    return np.select(cases, ["spam", "unclear", "dissenting"], "sound")
 
 
 def competence_interval(
