@@ -59,7 +59,8 @@ def steps(project: Project) -> list[Step]:
     found = [Step("Answered the consent page", at.total() + refused), Step("Agreed", at.total())]
     for n, stage in enumerate(stages[1:], start=1):
         reached = sum(at[later] for later in stages[n:])
-        found.append(Step(REACHED[Stage(stage)], reached))
+        if n > 1:  # Everyone who agrees reaches the next page.
+            found.append(Step(REACHED[Stage(stage)], reached))
         if stage == Stage.ANNOTATION:
             beyond = sum(at[later] for later in stages[n + 1 :])
             found.append(Step("Started labelling", min(max(started, beyond), reached)))
@@ -81,9 +82,14 @@ def departures(project: Project, *, exact: bool) -> dict[str, int]:
 
 
 def fills(project: Project, sample: Sample) -> list[Fill]:
-    study = project.study
-    if not study.survey.quotas:
+    if not project.study.survey.quotas:
         return []
+    # Who is absent changes with the clock, so exact counts cannot be kept.
+    return _fills(project, sample) if sample.exact else sample.once("fills", lambda: _fills(project, sample))
+
+
+def _fills(project: Project, sample: Sample) -> list[Fill]:
+    study = project.study
     quotas, asked = Quotas(study), {question.name: question for question in study.survey_questions}
     places = Place.objects.filter(project=project)
     holders: dict[str, list[int]] = {}

@@ -16,8 +16,8 @@ from projects.definition.phases import Phase
 from projects.models import Project
 from projects.questions import Answer
 from surveys import batches, derived, state
-from surveys.erasing import forget_answers
-from surveys.models import Place, Respondent, Response, Sweep
+from surveys.erasing import forget_answers, scrub_soon
+from surveys.models import Place, Respondent, Response
 from surveys.questionnaire import is_asked, is_shown
 from surveys.quotas import Quotas, fails_screening
 from surveys.reading import answers_of
@@ -79,7 +79,7 @@ def save_page(enrolment: Enrolment, page: Phase, values: Answer, *, blind: bool 
         progress.response.complete, progress.response.batch = False, Response.NEW
         progress.response.save()
         state.count(project, "revision")
-        if page.type == Stage.PRESTUDY:
+        if page.type == "prestudy":
             on_page = page.form.by_name
             gates = [q for name, q in on_page.items() if name in values and not q.passes_gate(values[name])]
             if gates or fails_screening(project.study, page, progress.answers):
@@ -98,6 +98,7 @@ def move_on(enrolment: Enrolment, part: str) -> None:
             return
         derived.lock_current(enrolment.project)
         progress = Progress(enrolment, part)
+        state.count(enrolment.project, "revision")
         if part == Stage.PRESTUDY and not _take_places(enrolment, progress.answers):
             return _turn_away(enrolment, "over_quota")
         _finish(enrolment, progress, part)
@@ -121,7 +122,7 @@ def _turn_away(enrolment: Enrolment, reason: str) -> None:
     # The study has no use for the background of someone who gave no labels, so it does not keep it.
     if not enrolment.answered:
         forget_answers(enrolment.project, enrolment.respondent_id or 0)
-        Sweep.objects.create(project=enrolment.project)
+        scrub_soon()
     state.count(enrolment.project, reason)
     set_status(enrolment, Status.SCREENED_OUT)
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.views.decorators.debug import sensitive_variables
 
@@ -46,8 +45,8 @@ def store_backgrounds(project: Project, backgrounds: Mapping[int, Mapping[str, V
             f"This study promised to erase survey answers on {erase_on}, so it takes no more."
         )
     locked = state.lock(project)
-    ours = set(project.respondents.values_list("pk", flat=True))
-    stored = {(row.respondent_id, row.part): row for row in _responses(project)}
+    ours = set(project.respondents.filter(erased=False).values_list("pk", flat=True))
+    stored = {(row.respondent_id, row.part): row for row in Response.objects.filter(project=project)}
     changed: dict[tuple[int, str], Response] = {}
     for respondent, answers in backgrounds.items():
         for name, value in answers.items() if respondent in ours else ():
@@ -78,10 +77,6 @@ def store_backgrounds(project: Project, backgrounds: Mapping[int, Mapping[str, V
     locked.revision += 1
     derived.rebuild(project, locked)
     return len({who for who, _ in changed})
-
-
-def _responses(project: Project) -> QuerySet[Response]:
-    return Response.objects.filter(project=project)
 
 
 def _apply(answers: Answer, name: str, value: Value) -> bool:

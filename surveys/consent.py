@@ -12,6 +12,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language, gettext
 
 from projects.definition import Study
+from projects.definition.library import OWN_WORDS
 from projects.models import Project
 from projects.models.projects import study_with_digest
 from projects.questions import WHOLE_FORM, Answer, Form
@@ -20,6 +21,7 @@ from projects.questions.markup import document
 from projects.schema import listing
 from surveys import state
 from surveys.models import Consent, ConsentText
+from surveys.questionnaire import in_readers_language
 
 _SAYS_NO = re.compile(
     r"(no|i (do not|don.?t|disagree|decline|refuse)|disagree|decline|لا|नहीं)(\W|$)", re.IGNORECASE
@@ -46,7 +48,7 @@ def digest_of(study: Study) -> str:
 @lru_cache(maxsize=256)
 def _form(digest: str) -> Form:
     pages = study_with_digest(digest).pages("consent")
-    return Form([question for page in pages for question in page.annotation_schemes], survey=True)
+    return Form([question for page in pages for question in page.questions], survey=True)
 
 
 def form_of(project: Project) -> Form:
@@ -85,7 +87,9 @@ def wording(study: Study) -> dict[str, Any]:
     return {
         "study": study,
         "pages": [(page, document(page.content)) for page in study.pages("consent")],
-        "asks_about": [question.title for question in study.survey_questions],
+        "asks_about": [
+            in_readers_language(q).title for q in study.survey_questions if not q.name.endswith(OWN_WORDS)
+        ],
     }
 
 

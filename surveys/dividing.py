@@ -1,6 +1,7 @@
 """From answers to the group that they put a person in."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from math import floor, log10
 
@@ -9,6 +10,7 @@ from projects.definition.groupings import Grouping, parts_of
 from projects.questions import Answer, Value
 from projects.questions.numeric import Numeric
 from projects.questions.values import as_number
+from projects.schema import folded
 
 Divider = Callable[[Mapping[str, Value]], str]
 
@@ -40,14 +42,26 @@ def divider(study: Study, name: str, everyone: Collection[Answer] = ()) -> Divid
         )
     rule = grouping or plain_grouping(study, name, everyone)
     known: dict[str, str] = {}
+    spelled = {} if question and question.options else usual_spellings(everyone, rule.question)
 
     def group_of(answers: Mapping[str, Value]) -> str:
         value = value_of(answers, rule.question)
         if (key := repr(value)) not in known:
-            known[key] = rule.group_for(value)
+            known[key] = rule.group_for(
+                spelled.get(folded(value), value) if isinstance(value, str) else value
+            )
         return known[key]
 
     return group_of
+
+
+def usual_spellings(everyone: Collection[Answer], name: str) -> dict[str, str]:
+    """So that "Woman" and "woman" in a typed or imported column are one group."""
+    typed = Counter(value for answers in everyone if isinstance(value := answers.get(name), str))
+    return {
+        folded(value): value
+        for value in sorted(typed, key=lambda value: (typed[value], value.istitle(), value))
+    }
 
 
 def plain_grouping(study: Study, name: str, everyone: Collection[Answer]) -> Grouping:
@@ -57,7 +71,7 @@ def plain_grouping(study: Study, name: str, everyone: Collection[Answer]) -> Gro
 
 
 def round_bands(everyone: Collection[Answer], name: str) -> tuple[float, ...]:
-    values = {part for answers in everyone for part in parts_of(value_of(answers, name))}
+    values = distinct_parts(everyone, name)
     numbers = sorted({number for value in values if (number := as_number(value)) is not None})
     if len(numbers) <= MOST_PLAIN_NUMBERS or len(numbers) < 0.9 * len(values):
         return ()
@@ -67,3 +81,9 @@ def round_bands(everyone: Collection[Answer], name: str) -> tuple[float, ...]:
     unit = 10.0 ** floor(log10(rough))
     step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough)
     return tuple(round(n * step, 9) for n in range(floor(low / step) + 1, floor(high / step) + 1))
+
+
+def distinct_parts(everyone: Collection[Answer], name: str) -> set[str]:
+    """Everything that anyone said to a question or in a column."""
+    values = {repr(value): value for answers in everyone if (value := value_of(answers, name)) is not None}
+    return {part for value in values.values() for part in parts_of(value)}

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from accounts.errors import Refusal
 from accounts.models import User
 from projects.definition import Study
-from projects.definition.library import library
+from projects.definition.library import OWN_WORDS, library
 from projects.definition.problems import explained
 from projects.models import Project
 from projects.schema import Place
@@ -62,7 +62,7 @@ class Edit:
 
     def drop_question(self, name: str) -> None:
         for page in [page for page in self.phases if page["type"] in ("prestudy", "poststudy")]:
-            kept = [q for q in page["annotation_schemes"] if q["name"] not in (name, f"{name}_in_own_words")]
+            kept = [q for q in page["annotation_schemes"] if q["name"] not in (name, name + OWN_WORDS)]
             if page["annotation_schemes"] and not kept and not page["content"]:
                 self.phases.remove(page)
             page["annotation_schemes"] = kept

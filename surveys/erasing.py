@@ -1,5 +1,7 @@
 """Erasing survey answers: one person's, or everyone's."""
 
+from datetime import timedelta
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -12,6 +14,8 @@ from surveys.models import Consent, Place, Respondent, Response, Sweep
 from surveys.privacy import Erasure
 from surveys.scrubbing import scrub
 
+SCRUB_EVERY = timedelta(hours=1)
+
 
 def forget_answers(project: Project, respondent_id: int) -> None:
     """Call in a transaction."""
@@ -20,7 +24,7 @@ def forget_answers(project: Project, respondent_id: int) -> None:
     batches.take_back(project, responses.only("batch"))
     responses.delete()
     Place.objects.filter(respondent_id=respondent_id).delete()
-    Respondent.objects.filter(pk=respondent_id).update(group="", resume_stage="")
+    Respondent.objects.filter(pk=respondent_id).update(group="", resume_stage="", erased=True)
     locked.revision += 1
     locked.save(update_fields=["revision"])
 
@@ -58,10 +62,16 @@ def follow_through(erasure: Erasure) -> None:
     run_erasers(erasure)
 
 
+def scrub_soon() -> None:
+    """For routine erasures, such as screening's: a busy study then shares one scrub between many."""
+    if not Sweep.objects.filter(project=None, due_at__gt=timezone.now() + SCRUB_EVERY / 10).exists():
+        Sweep.objects.create(due_at=timezone.now() + SCRUB_EVERY)
+
+
 def sweep() -> None:
     """Finish earlier erasures. Call it outside a transaction. What cannot be done yet waits."""
     ready = []
-    for pending in Sweep.objects.select_related("project"):
+    for pending in Sweep.objects.filter(due_at__lte=timezone.now()).select_related("project"):
         if Job.objects.filter(pk__in=pending.waits_for, status=Job.Status.RUNNING).exists():
             continue
         if pending.waits_for and pending.project:

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Self
 
 from projects.definition import Study
-from projects.definition.groupings import parts_of
 from projects.definition.survey import group_names
 from projects.models import Project
 from projects.questions import Answer, Question
@@ -15,7 +14,7 @@ from projects.questions.choice import Choice
 from projects.questions.likert import Likert
 from projects.questions.numeric import Numeric
 from surveys.batches import SMALLEST_GROUP
-from surveys.dividing import divider, plain_grouping, value_of
+from surveys.dividing import distinct_parts, divider, plain_grouping
 from surveys.reading import read_backgrounds
 
 SMALLER_GROUPS = "Smaller groups"
@@ -84,7 +83,7 @@ def attribute_names(study: Study, backgrounds: Mapping[int, Answer]) -> list[str
     columns = {name for answers in backgrounds.values() for name in answers} - study.part_of.keys()
     countable = []
     for name in sorted(columns):
-        values = {part for answers in backgrounds.values() for part in parts_of(value_of(answers, name))}
+        values = distinct_parts(backgrounds.values(), name)
         if 0 < len(values) <= MOST_VALUES or plain_grouping(study, name, backgrounds.values()).bands:
             countable.append(name)
     return [name for question in study.survey_questions for name in _attributes_of(question)] + countable

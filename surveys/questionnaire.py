@@ -6,14 +6,16 @@ from random import Random
 from django.utils.translation import get_language, gettext
 
 from projects.definition import Study
-from projects.definition.groupings import PREFER_NOT, is_declined
+from projects.definition.groupings import PREFER_NOT
 from projects.definition.library import translated
-from projects.definition.phases import Phase
+from projects.definition.phases import Phase, with_way_out
 from projects.models import Project
 from projects.models.projects import study_with_digest
-from projects.questions import Answer, Form, Label, Question
+from projects.questions import Answer, Form, Question
 from projects.questions.base import Requirement
 from projects.questions.choice import Choice
+
+__all__ = ["form_for", "in_readers_language", "is_asked", "is_shown", "with_way_out"]
 
 
 def is_asked(question: Question, answers: Answer) -> bool:
@@ -30,19 +32,20 @@ def is_shown(page: Phase, earlier: Answer) -> bool:
     return not page.annotation_schemes or any(is_asked(q, earlier) for q in page.annotation_schemes)
 
 
-def with_way_out(question: Question, page: Phase) -> Question:
-    """Add "Prefer not to say" to a question about a person's background that lacks it."""
-    offers = page.type == "prestudy" if page.prefer_not_to_say is None else page.prefer_not_to_say
-    if not offers or not isinstance(question, Choice) or question.label_requirement.required_label:
+def in_readers_language(question: Question) -> Question:
+    question = translated(question, get_language())
+    if not isinstance(question, Choice):
         return question
-    if any(is_declined(label.name) for label in question.options):
-        return question
-    way_out = Label(name=PREFER_NOT, text=gettext("Prefer not to say"), exclusive=True)
-    return question.model_copy(update={"labels": (*question.labels, way_out)})
+    way_out = {"text": gettext("Prefer not to say")}
+    labels = [
+        own.model_copy(update=way_out) if own.name == PREFER_NOT and not own.text else own
+        for own in question.labels
+    ]
+    return question.model_copy(update={"labels": tuple(labels)})
 
 
 def _prepared(question: Question, page: Phase, study: Study, *, blind: bool) -> Question:
-    question = with_way_out(translated(question, get_language()), page)
+    question = in_readers_language(question)
     if blind and reads_other_pages(question, page):
         return question.model_copy(update={"display_logic": None, "label_requirement": Requirement()})
     screens = any(
@@ -58,9 +61,7 @@ def _prepared(question: Question, page: Phase, study: Study, *, blind: bool) -> 
 def _form(digest: str, name: str, language: str, blind: bool) -> Form:
     study = study_with_digest(digest)
     page = next(page for page in study.phases if page.name == name)
-    return Form(
-        [_prepared(question, page, study, blind=blind) for question in page.annotation_schemes], survey=True
-    )
+    return Form([_prepared(question, page, study, blind=blind) for question in page.questions], survey=True)
 
 
 def form_for(project: Project, page: Phase, *, seed: int, blind: bool = False) -> Form:

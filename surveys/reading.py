@@ -1,13 +1,12 @@
 """Each person's answers, with the parts of the survey put together."""
 
 from django.db.models import QuerySet
-from django.utils.translation import get_language
 
 from projects.definition import Study
-from projects.definition.library import translated
 from projects.models import Project
 from projects.questions import Answer
 from surveys.models import Response
+from surveys.questionnaire import in_readers_language
 
 
 def merged(responses: QuerySet[Response]) -> dict[int, Answer]:
@@ -35,6 +34,6 @@ def answers_in_words(study: Study, respondent_id: int) -> list[tuple[str, str]]:
     answers, found = answers_of(respondent_id), []
     for asked in study.survey_questions:
         if (value := answers.pop(asked.name, None)) is not None:
-            question = translated(asked, get_language())
+            question = in_readers_language(asked)
             found.append((question.title, question.describe(value)))
     return found + [(name, str(value)) for name, value in sorted(answers.items())]

@@ -18,7 +18,8 @@ def saved_for(project: Project) -> QuerySet[SavedSurvey]:
 @transaction.atomic
 def save_survey(project: Project, name: str, *, with_consent: bool, by: User) -> SavedSurvey:
     """Only the questions are kept, never anyone's answers."""
-    pages = project.study.pages("prestudy", "poststudy", *(["consent"] if with_consent else []))
+    study = project.study
+    pages = (study.pages("consent") if with_consent else ()) + study.pages("prestudy", "poststudy")
     if not pages:
         raise Refusal("This study has no survey to save. Add some questions first.")
     fields = {"pages": [page.model_dump(mode="json") for page in pages], "author": by}

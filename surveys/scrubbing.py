@@ -20,15 +20,17 @@ def scrub() -> bool:
 def _scrub_sqlite(tables: list[str]) -> bool:
     # secure_delete zeroes a deleted row, but not copies that page splits left behind. Emptying a table zeroes
     # all its pages, and unlike VACUUM it does not hold up the site while millions of labels are copied.
-    with connection.constraint_checks_disabled(), transaction.atomic():
-        database = connection.connection
+    connection.ensure_connection()
+    database = connection.connection
+    database.execute("PRAGMA temp_store = MEMORY")
+    with connection.constraint_checks_disabled():
         for table in tables:
-            found = database.execute(f"SELECT * FROM {table} LIMIT 0").description
-            # The unary plus keeps values from being converted to dates and back.
-            columns = ", ".join(f"+{connection.ops.quote_name(column[0])}" for column in found)
-            rows = database.execute(f"SELECT {columns} FROM {table}").fetchall()
-            database.execute(f"DELETE FROM {table}")
-            database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(found))})", rows)
+            with transaction.atomic():
+                database.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {table}")
+                database.execute(f"DELETE FROM {table}")
+                database.execute(f"INSERT INTO {table} SELECT * FROM kept")
+                database.execute("DROP TABLE kept")
+    database.execute("PRAGMA temp_store = DEFAULT")
     usual = database.execute("PRAGMA busy_timeout").fetchone()[0]
     database.execute(f"PRAGMA busy_timeout = {PATIENCE_MS}")
     try:

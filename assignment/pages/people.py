@@ -32,7 +32,7 @@ def people(request: StaffRequest, project: Project) -> HttpResponse:
     context = {
         "project": project,
         "page": page,
-        "rows": [(person, agreed.get(person.respondent_id)) for person in page],
+        "rows": [(person, agreed.get(person.respondent_id or 0)) for person in page],
         "wanted": wanted,
     }
     return render(request, "assignment/people.html", context)

@@ -35,7 +35,7 @@ def survey_page(request: HttpRequest, annotator: Annotator, part: str) -> HttpRe
     known = {} if blind else progress.answers
     errors: dict[str, str] = {}
     if request.method == "POST":
-        values, errors = form.clean(request.POST, earlier=known)
+        values, errors = form.clean(request.POST, page.subject, earlier=known)
         if not errors:
             save_page(enrolment, page, values, blind=blind)
             return onward(request, enrolment)
@@ -51,7 +51,7 @@ def survey_page(request: HttpRequest, annotator: Annotator, part: str) -> HttpRe
         "of": len(pages),
         "back": may_go_back and number and f"?{urlencode({'page': pages[number - 1].name})}",
         "questions": form.render(
-            values=saved, posted=posted, errors=errors, seed=enrolment.pk, earlier=known
+            page.subject, values=saved, posted=posted, errors=errors, seed=enrolment.pk, earlier=known
         ),
         "has_errors": bool(errors),
     }

@@ -14,6 +14,7 @@ from projects.questions import Label, Question
 from projects.questions.select import Select
 
 LANGUAGES = ("en", "ar", "hi")
+OWN_WORDS = "_in_own_words"
 SELF_DESCRIBED = "Self-described"
 
 
@@ -45,7 +46,7 @@ def _questions(name: str, given: dict[str, Any]) -> list[dict[str, Any]]:
     own_words = {"name": SELF_DESCRIBED, "text": shared["own_words"][0]}
     box = {
         "annotation_type": "text",
-        "name": f"{name}_in_own_words",
+        "name": name + OWN_WORDS,
         "description": given["describe"][0],
         "max_chars": 200,
         "display_logic": {"show_when": [{"schema": name, "value": SELF_DESCRIBED}]},
@@ -77,9 +78,11 @@ def _names(kind: str | None, language: str) -> dict[str, str]:
     return {name: own[code] for code, name in english.items() if code in own}
 
 
-def translated(question: Question, language: str) -> Question:
+def translated(question: Question, language: str | None) -> Question:
     """A library question in the reader's language. One that has been reworded stays as it was written."""
-    words = _dictionary(language).get(question.description) if language in LANGUAGES[1:] else None
+    words = (
+        _dictionary(language).get(question.description) if language and language in LANGUAGES[1:] else None
+    )
     if words is None:
         return question
     update: dict[str, Any] = {"description": words[question.description]}

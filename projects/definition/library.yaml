@@ -32,9 +32,9 @@ questions:
     title: Ethnicity
     type: multiselect
     ask:
-      - Which of these describe your ethnic background? Choose all that apply.
-      - أيّ مما يلي يصف أصلك العرقي؟ اختر كل ما ينطبق.
-      - इनमें से कौन-से विकल्प आपके नृजातीय मूल को बताते हैं? जितने लागू हों, सब चुनें।
+      - Which of these describe your ethnic background?
+      - أيّ مما يلي يصف أصلك العرقي؟
+      - इनमें से कौन-से विकल्प आपके नृजातीय मूल को बताते हैं?
     options:
       - [Black or of African descent, أسود أو من أصل أفريقي, अश्वेत या अफ़्रीकी मूल]
       - [Central Asian, من آسيا الوسطى, मध्य एशियाई]

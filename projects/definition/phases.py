@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import AliasChoices, Field
 
 from projects.definition import survey
-from projects.definition.groupings import as_list
+from projects.definition.groupings import PREFER_NOT, as_list, is_declined
 from projects.definition.library import library
 from projects.definition.source import Source
 from projects.definition.survey import Survey
-from projects.questions import AnyQuestion, Form, Question, check_questions
+from projects.questions import AnyQuestion, Form, Label, PlainItem, Question, check_questions
+from projects.questions.choice import Choice
 from projects.schema import Mistake, Section, folded, is_on, listing, placed, repeated
 
 if TYPE_CHECKING:
@@ -55,9 +56,33 @@ class Phase(Section):
         None, description="On a consent page, shows Aril's consent text."
     )
 
+    item: dict[str, Any] = Field(
+        default_factory=dict,
+        description="The `text` and fields for questions that need an item, such as spans and pairs.",
+    )
+
+    @cached_property
+    def questions(self) -> tuple[Question, ...]:
+        """As they are asked."""
+        return tuple(with_way_out(question, self) for question in self.annotation_schemes)
+
     @cached_property
     def form(self) -> Form:
-        return Form(self.annotation_schemes, survey=True)
+        return Form(self.questions, survey=True)
+
+    @cached_property
+    def subject(self) -> PlainItem:
+        return PlainItem(self.name, str(self.item.get("text", "")), self.item)
+
+
+def with_way_out(question: Question, page: Phase) -> Question:
+    """Add "Prefer not to say" to a question about a person's background that lacks it."""
+    offers = page.type == "prestudy" if page.prefer_not_to_say is None else page.prefer_not_to_say
+    if not offers or not isinstance(question, Choice) or question.label_requirement.required_label:
+        return question
+    if any(is_declined(label.name) for label in question.options):
+        return question
+    return question.model_copy(update={"labels": (*question.labels, Label(name=PREFER_NOT, exclusive=True))})
 
 
 class PhaseSettings(Section):
@@ -209,6 +234,9 @@ def check(study: "Study") -> Iterator[Mistake]:
             )
         taken = {question.name for question in earlier if question.measures()}
         for n, question in enumerate(phase.annotation_schemes):
+            if question.needs_item and (absent := [f for f in question.item_fields if f not in phase.item]):
+                remedy = f"Give the page an `item` with {listing(absent)}."
+                yield Mistake(f"This question shows part of an item. {remedy}", *path, n)
             if question.name in taken:
                 yield Mistake(
                     f"An earlier page has a question named {question.name!r}. Rename one.", *path, n

@@ -11,6 +11,8 @@ class Respondent(models.Model):
     group = models.CharField(max_length=500, blank=True)
     # Set while their place in a quota is given away: the stage at which they go on if they get another.
     resume_stage = models.CharField(max_length=14, blank=True)
+    # They withdrew or were turned away, so no import may bring their background back.
+    erased = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"respondent {self.pk}"

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 from projects.models import Project
 
@@ -29,6 +30,7 @@ class Sweep(models.Model):
     labels_removed = models.BooleanField(default=False)
     # Jobs that were running, and so may yet save something made from what was erased.
     waits_for = models.JSONField(default=list)
+    due_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return f"sweep {self.pk}"

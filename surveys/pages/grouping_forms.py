@@ -88,7 +88,11 @@ class MergeForm(GroupingForm):
         for answer in self.answers:
             own = "-" if answer.casefold() in left_out else merged.get(answer.casefold(), "")
             self.fields[self._key(answer)] = forms.CharField(
-                label=answer, initial=own, required=False, max_length=LONGEST_NAME
+                label=answer,
+                widget=forms.TextInput({"size": 12}),
+                initial=own,
+                required=False,
+                max_length=LONGEST_NAME,
             )
         self.fields["others"] = forms.CharField(
             label="One group for every answer left empty",

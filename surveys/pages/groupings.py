@@ -7,16 +7,15 @@ from django.views.decorators.http import require_http_methods
 from accounts.errors import Refusal
 from accounts.forms import posted
 from projects.access import Can, StaffRequest, project_view
-from projects.definition.groupings import Grouping, parts_of
+from projects.definition.groupings import Grouping
 from projects.definition.survey import group_names
 from projects.models import Project
 from projects.questions.multiselect import Multiselect
 from projects.questions.numeric import Numeric
 from surveys.access import may_see_answers
 from surveys.batches import SMALLEST_GROUP
-from surveys.dividing import plain_grouping, value_of
+from surveys.dividing import distinct_parts, plain_grouping
 from surveys.editing import Edit
-from surveys.groups import attribute_names
 from surveys.pages.grouping_forms import BandsForm, CrossForm, GroupingForm, MergeForm
 from surveys.pages.shared import chart_of, saved
 from surveys.totals import NO_ANSWER, NOT_SHOWN, Sample, Totals
@@ -65,14 +64,13 @@ def known_answers(sample: Sample, name: str) -> list[str]:
     if listed := group_names(name, sample.study.survey, asked):
         return list(listed)
     if sample.exact:
-        given = (value_of(answers, name) for answers in sample.backgrounds.values())
-        return sorted({part for value in given for part in parts_of(value)})
+        return sorted(distinct_parts(sample.backgrounds.values(), name))
     return [answer for answer in sample.totals(name).counts if answer not in (NO_ANSWER, NOT_SHOWN)]
 
 
 def form_for(request: StaffRequest, sample: Sample) -> GroupingForm:
     study, data = sample.study, request.POST if request.method == "POST" else None
-    names = attribute_names(study, sample.backgrounds)
+    names = sample.names()
     start = study.survey.groupings.get(request.GET.get("name", ""))
     source = start.question if start else request.GET.get("question", "")
     if not source:
@@ -108,7 +106,7 @@ def define(request: StaffRequest, project: Project) -> HttpResponse:
             try:
                 edit = Edit(project)
                 edit.put_grouping(grouping)
-                sample.study, shown = edit.study(), grouping["name"]
+                sample, shown = Sample(project, exact=sample.exact, study=edit.study()), grouping["name"]
             except Refusal as refusal:
                 form.add_error(None, list(refusal.reasons))
     context = {

@@ -118,3 +118,14 @@ def test_merging_a_rare_answer_into_a_shown_one_does_not_count_it(make_project):
     sizes = safe_sizes(project, "probe")
     assert sizes.approximate
     assert sizes.counts["Both"] in (20, 25)
+
+
+def test_letter_case_does_not_split_a_group(project):
+    with_backgrounds(project, [{"sex": said} for said in ("Woman", "woman", "WOMAN ", "Woman", "Man")])
+    assert groups_by(project, "sex").sizes == {"Man": 1, "Woman": 4}
+
+
+def test_an_import_does_not_bring_back_someone_who_withdrew(project):
+    (person,) = with_backgrounds(project, [{"sex": "Man"}])
+    withdraw(person, by=None)
+    assert store_backgrounds(project, {person.respondent_id: {"sex": "Man"}}) == 0

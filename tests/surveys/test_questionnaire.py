@@ -4,6 +4,7 @@ from accounts.errors import Refusal
 from projects.definition import StudyFileError, parse_study
 from projects.definition.library import library, translated
 from surveys.reading import read_backgrounds
+from tests.projects.questions.samples import ITEM, SAMPLES, keys_of
 from tests.support.studies import DEFAULTS, client_of, label
 from tests.surveys.studies import CONSENT, LANGUAGE, PHASES, Person, page, radio, redefine, when
 
@@ -106,3 +107,15 @@ def test_an_unknown_instrument_is_a_notice_and_an_unknown_library_question_a_mis
     assert (loaded.study.phases, "tipi" in str(loaded.notices[0])) == ((), True)
     with pytest.raises(StudyFileError, match="age_band"):
         parse_study(DEFAULTS | {"phases": [{"type": "prestudy", "library": ["age"]}]})
+
+
+def test_every_question_type_works_in_a_survey(make_project, owner_client):
+    asked = page("all", *map(keys_of, SAMPLES), item=ITEM.data | {"text": ITEM.text})
+    project = make_project(phases=[asked])
+    given = {name: answer for name, (_, _, answer) in SAMPLES.items()}
+    person = Person(project).post()
+    assert person.post(**project.study.phases[0].form.to_post(given, ITEM)).at == "annotation"
+    assert answers(project) == given
+    assert person.go("your-data/").reply.status_code == 200
+    for address in ("?exact=1", "groups/", "limits/"):
+        assert owner_client.get(f"/projects/{project.slug}/survey/{address}").status_code == 200
