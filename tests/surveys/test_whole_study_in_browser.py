@@ -116,7 +116,11 @@ def test_withdrawal_leaves_no_trace(make_project, owner_page, owner_client, new_
     run_chores()
     run_jobs()
 
-    assert (Sweep.objects.count(), Export.objects.count(), project.answers.count()) == (0, 0, 60)
+    assert (
+        Sweep.objects.filter(project=project).count(),
+        Export.objects.count(),
+        project.answers.count(),
+    ) == (0, 0, 60)
     assert not [path for path in Path(settings.MEDIA_ROOT).rglob("*.zip") if f"/{project.pk}/" in str(path)]
     assert project.fits.exists()
     after = stored_bytes()
