@@ -9,9 +9,12 @@ from assignment.models.links import new_token
 from assignment.queue import queue_new_items
 from jobs.models import Job
 from projects.definition import Study
+from projects.definition.records import item_problem
 from projects.meaning import Reworded, changes_of_meaning
 from projects.models import Item, Project
 from projects.participation import Attention
+from projects.questions import PlainItem
+from projects.questions.bws import BestWorst
 from studio.models import Tally
 
 RECENT = timedelta(days=7)
@@ -25,9 +28,22 @@ def objections(project: Project, old: Study, new: Study) -> Iterator[str]:
     shown = [[field.key for field in study.instance_display.fields] for study in (old, new)]
     if shown[0] != shown[1] and answers.exists():
         yield Reworded("Earlier annotators saw other fields of each item. Confirm that the task is the same.")
+    if project.status == Project.Status.OPEN:
+        yield from set(misfits(project, new)) - set(misfits(project, old))
+
+
+def misfits(project: Project, study: Study) -> Iterator[str]:
+    """Items are checked against the questions when they are added. The questions may have changed since."""
+    for item in project.items.filter(kind=Item.Kind.DATA).order_by("pk")[:1]:
+        problem = item_problem(study, PlainItem(item.external_id, item.text, item.data))
+        if any(isinstance(q, BestWorst) and not q.members(item) for q in study.questions):
+            problem = "Best and worst needs items in tuples, which are made when a file is added."
+        if problem:
+            yield f"The items do not suit the questions. {problem} Or change the question."
 
 
 def not_ready(project: Project) -> Iterator[str]:
+    yield from misfits(project, project.study)
     if not project.items.filter(kind=Item.Kind.DATA).exists():
         yield "The study has no items. Upload some first."
 

@@ -8,14 +8,12 @@ from django.utils.translation import get_language, gettext
 from projects.definition import Study
 from projects.definition.groupings import PREFER_NOT
 from projects.definition.library import translated
-from projects.definition.phases import Phase, with_way_out
+from projects.definition.phases import Phase
 from projects.models import Project
 from projects.models.projects import study_with_digest
 from projects.questions import Answer, Form, Question
 from projects.questions.base import Requirement
 from projects.questions.choice import Choice
-
-__all__ = ["form_for", "in_readers_language", "is_asked", "is_shown", "with_way_out"]
 
 
 def is_asked(question: Question, answers: Answer) -> bool:

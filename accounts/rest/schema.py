@@ -26,7 +26,7 @@ class Documented(AutoSchema):
     def get_tags(self) -> list[str]:
         return [getattr(self.view, "tag", "") or type(self.view).__module__.partition(".")[0]]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         needs = getattr(self.view, "needs", {}).get(self.method)
         note = f"Needs `{needs}`." if isinstance(needs, Can) else f"For: {str(needs).replace('_', ' ')}."
         return f"{super().get_description()}\n\n{note}".strip()

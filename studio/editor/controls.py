@@ -68,22 +68,24 @@ class Control:
             data[last] = value
 
     def field(self, data: Data) -> forms.Field:
+        shown = str(self.shown(data))
+        # A value set in YAML may be one that the control does not offer, or have several lines.
+        choices = {**self.choices, shown: self.choices.get(shown, shown)}
+        kind = "text" if self.kind == "line" and "\n" in shown else self.kind
         widgets: dict[Kind, forms.Widget] = {
             "line": forms.TextInput({"dir": "auto", "class": "wide"}),
             "text": forms.Textarea({"rows": self.rows, "dir": "auto"}),
-            "options": forms.Textarea(
-                {"rows": min(10, str(self.shown(data)).count("\n") + 2), "dir": "auto"}
-            ),
+            "options": forms.Textarea({"rows": min(10, shown.count("\n") + 2), "dir": "auto"}),
             "number": forms.TextInput({"inputmode": "decimal", "class": "short"}),
             "switch": forms.CheckboxInput(),
-            "choice": forms.Select(choices=list(self.choices.items())),
+            "choice": forms.Select(choices=list(choices.items())),
         }
         return forms.Field(
             label=self.label,
             help_text=self.help,
             initial=self.shown(data),
             required=False,
-            widget=widgets[self.kind],
+            widget=widgets[kind],
         )
 
 

@@ -9,7 +9,6 @@ from django.utils.safestring import SafeString
 from assignment.pages.instructions import guidelines_of
 from projects.definition import Study
 from projects.definition.items import MEDIA_TYPES
-from projects.definition.phases import Phase
 from projects.definition.records import fields_used
 from projects.definition.tuples import tuple_item
 from projects.media import display_of
@@ -20,7 +19,6 @@ from projects.questions.markup import document
 from projects.questions.pairwise import Pairwise
 from studio.tallies import tally_of
 from surveys.consent import wording
-from surveys.questionnaire import with_way_out
 
 STAND_IN = "Each of your items appears here, one at a time."
 
@@ -55,18 +53,13 @@ def consent_text(study: Study) -> SafeString:
     return render_to_string("surveys/consent_text.html", wording(study))
 
 
-def form_of(page: Phase) -> Form:
-    return Form([with_way_out(question, page) for question in page.annotation_schemes], survey=True)
-
-
 def guidelines(project: Project, study: Study) -> dict[str, Any]:
     return {"name": study.name, "parts": guidelines_of(project, study)}
 
 
 def survey(project: Project, study: Study) -> dict[str, Any]:
     asked = [
-        (page, document(page.content), form_of(page).render(seed="preview"))
-        for page in study.pages("prestudy")
+        (page, document(page.content), page.form.render(seed="preview")) for page in study.pages("prestudy")
     ]
     gates = [page.form.render(seed="preview") for page in study.pages("consent")]
     return {"consent": consent_text(study) if gates else "", "gates": gates, "pages": asked}

@@ -65,7 +65,7 @@ class Guidelines(Step):
     preview = "guidelines"
     controls = (
         Control("annotation_task_name", "Name of the study", help="Annotators see it too."),
-        Control("annotation_task_description", "In a sentence or two", "text", rows=2),
+        Control("annotation_task_description", "The task, in a sentence or two", "text", rows=2),
         Control(
             "annotation_instructions",
             "Instructions",
@@ -101,8 +101,7 @@ class Workload(Step):
             "Order of items",
             "choice",
             choices={
-                "": "Usual: random",
-                "random": "Random",
+                "": "Random",
                 "fixed": "As in the file",
                 "least_annotated": "Fewest labels first",
             },
@@ -116,7 +115,6 @@ class Workload(Step):
                 "prolific": "Prolific",
                 "mturk": "Mechanical Turk",
                 "url_direct": "Another platform that puts an id in the link",
-                "password": "Invitations and team members",
             },
         ),
         Control(

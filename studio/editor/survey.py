@@ -54,7 +54,7 @@ class Survey(Questions):
             self.cards += [first | {GROUPS.key: not self.cards, "_new": True}, *follow_ups]
         page = self.page("consent")
         way = "" if page is None else "standard" if page["template"] else "own"
-        self.consent = (page or {"name": "consent", "type": "consent"}) | {"way": way}
+        self.consent: Data = (page or {"name": "consent", "type": "consent"}) | {"way": way}
         if posted is not None:
             apply_all(self.controls, self.consent, posted, "s")
 

@@ -18,7 +18,7 @@ from studio.editor import steps
 from studio.editor.previews import PREVIEWS
 from studio.editor.saving import save_edit
 from studio.editor.survey import Survey
-from studio.pages.layout import STEPS, settings_page, step_after
+from studio.pages.layout import settings_page, step_after
 
 EDITORS: dict[str, type[steps.Step]] = {
     "questions": steps.Questions,
@@ -75,6 +75,6 @@ def edit(request: StaffRequest, project: Project, part: str) -> HttpResponse:
         "version": base,
         "unsaved": posted is not None or source != project.version,
         "not_saved": action in ("save", "next"),
-        "next_step": STEPS.get(step_after(part)) if project.status == Project.Status.DRAFT else "",
+        "next_step": project.status == Project.Status.DRAFT and step_after(part),
     }
     return settings_page(request, "studio/editor.html", context, 422 if context["not_saved"] else 200)

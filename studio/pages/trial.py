@@ -16,7 +16,7 @@ from projects.definition.phases import Phase
 from projects.models import Item, Project
 from projects.questions import Answer, Form, ItemLike
 from projects.questions.markup import document
-from studio.editor.previews import consent_text, draw_item, form_of, stand_in
+from studio.editor.previews import consent_text, draw_item, stand_in
 from surveys.quotas import fails_screening
 
 ITEMS, PRACTICE_ITEMS = 5, 2
@@ -34,7 +34,7 @@ def screens_of(project: Project) -> list[Screen]:
     study = project.study
 
     def pages(*types: Any) -> list[Screen]:
-        return [Screen(page=page, form=form_of(page)) for page in study.pages(*types)]
+        return [Screen(page=page, form=page.form) for page in study.pages(*types)]
 
     def first(kind: str, most: int) -> list[ItemLike]:
         return list(project.items.filter(kind=kind).order_by("pk")[:most])
@@ -96,7 +96,7 @@ def trial(request: StaffRequest, project: Project) -> HttpResponse:
             if screen.item:
                 context["html"] = draw_item(project, study, screen.item, study.form, **entered)
             elif page := screen.page:
-                html = form_of(page).render(seed="preview", earlier=earlier, **entered)
+                html = page.form.render(seed="preview", earlier=earlier, **entered)
                 is_first_consent = page.type == "consent" and not at
                 content = consent_text(study) if is_first_consent else document(page.content)
                 context |= {"page": page, "content": content, "html": html}

@@ -76,14 +76,14 @@ def columns(request: StaffRequest, project: Project, id: int) -> HttpResponse:
         return redirect("studio:upload", project.slug)
     reading = {key: request.POST.get(key, "")[:100] for key in ("sheet", "encoding")}
     file = preview(record, ImportOptions(sheet=reading["sheet"], encoding=reading["encoding"]))
+    if not (file.columns or file.error):  # Too large to look into within a request.
+        return redirect(record)
     shown = {"shown_as": next((field.type for field in study.instance_display.fields), "text")}
     form = MappingForm(
         request.POST or guess(study, file) | shown, study, may_change_display=not project.items.exists()
     )
     form.offer(file.columns, file.format)
-    context = {"record": record, "form": form, "file": file}
-    if file.columns or file.error:
-        context |= first_item(record, form)
+    context = {"record": record, "form": form, "file": file} | first_item(record, form)
     if action == "start" and "problem" not in context:
         with showing_refusal(request):
             update_definition(project, form.fitted(), by=request.user, expected_version=project.version)

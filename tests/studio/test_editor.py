@@ -36,7 +36,8 @@ def test_saving_an_untouched_form_changes_nothing_in_any_example(institution, ow
             assert project.version == 1, (path, part)
 
 
-def test_every_type_of_question_starts_valid(project, owner_client):
+def test_every_type_of_question_starts_valid(make_project, owner_client):
+    project = make_project(status="draft")
     shown = page(owner_client, project, "questions")
     for kind in KINDS:
         shown = submit(owner_client, shown, f"add:{kind}")
@@ -50,7 +51,8 @@ def test_every_type_of_question_starts_valid(project, owner_client):
 
 def test_cards_keep_what_only_yaml_can_say_through_edits_and_moves(make_project, owner_client):
     labels = [{"name": "kind", "tooltip": "Warm", "key_value": "k"}, "rude"]
-    project = make_project(annotation_schemes=[studies.TONE | {"labels": labels, "scale": "ordinal"}])
+    own = {"labels": labels, "scale": "ordinal", "description": "Its\ntone?"}
+    project = make_project(annotation_schemes=[studies.TONE | own])
     shown = submit(
         owner_client,
         page(owner_client, project, "questions"),
@@ -66,7 +68,7 @@ def test_cards_keep_what_only_yaml_can_say_through_edits_and_moves(make_project,
         ("rude", ""),
         ("007", ""),
     ]
-    assert tone.scale == "ordinal"
+    assert (tone.scale, tone.description) == ("ordinal", "Its\ntone?")
 
 
 def test_a_mistake_is_shown_on_its_card_and_nothing_is_saved_or_lost(project, owner_client):

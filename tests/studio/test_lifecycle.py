@@ -114,6 +114,16 @@ def test_a_project_moves_only_along_its_lifecycle(make_project):
         change(project, SCALE)
 
 
+def test_annotators_never_meet_a_question_that_the_items_cannot_support(project):
+    pair = {"annotation_type": "pairwise", "name": "better", "description": "Which?", "fields": ["a", "b"]}
+    with pytest.raises(Refusal, match="do not suit"):
+        change(project, pair)
+    lifecycle.set_status(project, "paused", by=None)
+    change(project, pair)
+    with pytest.raises(Refusal, match="do not suit"):
+        lifecycle.set_status(project, "open", by=None)
+
+
 def test_a_clone_has_the_set_up_and_none_of_the_work(answered, owner_client):
     form = {"name": "Again", "institution": "institute", "with_items": "on"}
     owner_client.post(f"/projects/{answered.slug}/settings/clone/", form)

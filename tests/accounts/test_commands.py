@@ -1,0 +1,34 @@
+import pytest
+from rest_framework.test import APIClient
+from typer.testing import CliRunner
+
+from accounts.models import User
+from aril.commands import admin
+
+
+@pytest.fixture
+def run(db, monkeypatch):
+    monkeypatch.setattr(admin, "open_site", lambda: None)  # The test's own database is already open.
+    return lambda *words: CliRunner().invoke(admin.admin, words)
+
+
+def test_an_admin_made_by_command_sets_their_own_password(run, client):
+    link = run("create", "Boss@example.org").output.split()[-1]
+    user = User.objects.get(email="boss@example.org", is_operator=True, memberships__role="admin")
+    assert not user.has_usable_password()
+    client.post(client.get(link)["Location"], dict.fromkeys(("password1", "password2"), "a long phrase"))
+    assert User.objects.get().check_password("a long phrase")
+    run("create", "second@example.org")
+    assert User.objects.filter(is_operator=True).count() == 1
+    token = run("token", user.email, "--scope", "manage").output.strip()
+    assert (
+        APIClient().get("/api/me/", headers={"Authorization": f"Bearer {token}"}).json()["email"]
+        == user.email
+    )
+
+
+def test_mistakes_name_the_remedy(run, owner):
+    assert "not an email" in run("create", "boss").output
+    assert "institute" in run("create", "a@example.org", "--institution", "other").output
+    assert "No account" in run("reset", "a@example.org").output
+    assert "Choose from" in run("token", owner.email, "--scope", "all").output
