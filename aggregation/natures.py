@@ -36,7 +36,7 @@ NATURES: dict[Nature, Choice] = {
     "subjective": Choice(
         "Subjective",
         "Honest people may differ. You keep the spread of opinion, and each group's label (NUTMEG).",
-        "nutmeg",
+        "auto",
     ),
 }
 

@@ -1,6 +1,8 @@
 """Writing and deleting results in statements short enough that annotators barely wait for the database."""
 
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -12,9 +14,19 @@ from pydantic_core import to_json
 from aggregation.models import Fit, Result
 
 BATCH = 500
-DELETE_BATCH = 2000
+DELETE_BATCH = 1000
+LONGEST_PAUSE = 0.02
 # The record keeps the latest fits, and further back those that can be repeated exactly.
 KEEP_LATEST, KEEP_EXACT = 10, 40
+
+
+@contextmanager
+def taking_turns() -> Iterator[None]:
+    """SQLite has one writer and no queue: others get in only if the lock is free when they next try."""
+    began = time.monotonic()
+    yield
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(min(time.monotonic() - began, LONGEST_PAUSE))
 
 
 def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], **shared: int) -> None:
@@ -30,7 +42,7 @@ def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[A
                 None if value is None else to_json(value, inf_nan_mode="null").decode()
                 for value in values[n :: len(columns)]
             ]
-        with connection.cursor() as cursor:
+        with taking_turns(), connection.cursor() as cursor:
             cursor.execute(
                 f"INSERT INTO {model._meta.db_table} ({names}) VALUES {', '.join([slots] * len(batch))}",
                 values,
@@ -40,7 +52,8 @@ def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[A
 def delete_ranked(rows: Any) -> None:
     last = rows.aggregate(last=Max("rank"))["last"]
     for first in range(0, 0 if last is None else last + 1, DELETE_BATCH):
-        rows.filter(rank__lt=first + DELETE_BATCH).delete()
+        with taking_turns():
+            rows.filter(rank__lt=first + DELETE_BATCH).delete()
 
 
 def empty(fit: Fit) -> None:

@@ -43,13 +43,21 @@ def describe_groups(groups: dict[str, Any]) -> str:
 
 
 def describe_leaning(leaning: dict[str, Any], labels: list[str]) -> str:
-    """How one group answers, beside everyone else on the same items."""
+    """How one group answers, beside everyone else on the same items. It follows the group's name."""
     shift, lean = leaning["shift"], leaning["lean"]
     if shift:
-        return f"rates {abs(shift):.2f} {'higher' if shift > 0 else 'lower'} than the others"
-    if shift is not None or max(lean) < FAINT_LEAN:
-        return "leans no way overall"
-    return f"says “{labels[lean.index(max(lean))]}” {100 * max(lean):.0f} points more often than the others"
+        overall = f"rates {abs(shift):.2f} {'higher' if shift > 0 else 'lower'} than the others"
+    elif shift is not None or max(lean) < FAINT_LEAN:
+        overall = "favours no label overall"
+    else:
+        overall = (
+            f"says “{labels[lean.index(max(lean))]}” {100 * max(lean):.0f} points more often than the others"
+        )
+    switches = " and ".join(
+        f"“{labels[own]}” for “{labels[usual]}” on {counted(n, 'item')}"
+        for usual, own, n in leaning["switches"]
+    )
+    return f"{overall}. Beside the largest group, it reads {switches}" if switches else overall
 
 
 def describe_result(result: Result) -> str:

@@ -1,7 +1,7 @@
 """Fitting each measure of a study."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from aggregation.natures import NATURES
 from aggregation.sheet import Sheet
 from crowdstats import MaceOptions, Result, StatsError, WarmStart, aggregate
 from crowdstats.arrays import Bools
+from crowdstats.labelling import item_results
 from projects.definition.fitting import Nature, least_answers, nature_of
 from projects.models import Item, Project
 from projects.questions import Measure
@@ -70,6 +71,15 @@ def known_labels(project: Project, measure: Measure, ballots: Ballots) -> dict[i
     return {unit: label for unit, label in units if unit is not None and (not order or label in order)}
 
 
+def by_groups(result: Result) -> Result:
+    """Where groups differ, an item's probabilities are those of a random annotator's group."""
+    if not (result.groups and result.groups.differ):
+        return result
+    shares = result.groups.people / result.groups.people.sum()
+    mixed = np.einsum("igk,g->ik", result.groups.probabilities, shares)
+    return replace(result, items=item_results(result.votes, mixed), used="NUTMEG with linked groups")
+
+
 def fit_measure(
     sheet: Sheet, measure: Measure, backgrounds: Backgrounds, start: bytes | None = None
 ) -> Fitted | Waiting:
@@ -93,7 +103,7 @@ def fit_measure(
         )
     except StatsError as error:
         return Waiting(measure, str(error))
-    return Fitted(measure, nature, ballots, result, reported)
+    return Fitted(measure, nature, ballots, by_groups(result) if nature == "subjective" else result, reported)
 
 
 def fit_measures(

@@ -12,6 +12,7 @@ from aggregation.natures import suggest
 from crowdstats import Coefficient, krippendorff_alpha, rank_attributes
 from crowdstats.arrays import Bools, Floats, Ints
 from crowdstats.labelling import likeliest
+from crowdstats.results import Groups
 from surveys.batches import SMALLEST_GROUP
 
 ENTROPY_BINS = 10
@@ -112,8 +113,9 @@ def groups_of(
             "name": name,
             "lean": np.round(lean, 2).tolist(),
             "shift": None if points is None else round(float(lean @ points), 2),
+            "switches": _switches(groups, place, divided),
         }
-        for name, lean in zip(names, groups.lean, strict=True)
+        for place, (name, lean) in enumerate(zip(names, groups.lean, strict=True))
     ]
     profiles = [
         {
@@ -132,6 +134,16 @@ def groups_of(
     }
     (public if groups.people.min() >= SMALLEST_GROUP else sensitive)["leanings"] = leanings
     return public, sensitive
+
+
+def _switches(groups: Groups, place: int, divided: Ints) -> list[list[int]]:
+    """On divided items, the commonest [the largest group's class, this group's class, items] that differ."""
+    pairs = groups.label_codes[divided][:, [int(groups.people.argmax()), place]]
+    kinds, counts = np.unique(pairs[pairs[:, 0] != pairs[:, 1]], axis=0, return_counts=True)
+    commonest: list[list[int]] = np.column_stack([kinds, counts])[
+        np.argsort(-counts, kind="stable")[:2]
+    ].tolist()
+    return commonest
 
 
 def _points(fitted: Fitted) -> Floats | None:

@@ -100,17 +100,21 @@ def attributes_chart(result: Result) -> Chart:
 
 
 def leaning_chart(result: Result, leanings: list[dict[str, Any]]) -> Chart:
-    title = "How each group leans, on the same items"
     if leanings[0]["shift"] is not None:
         rows = [charts.Estimate(one["name"], one["shift"]) for one in leanings[:MOST_ROWS]]
-        return charts.intervals(
-            title, rows, x_label="Rating, above or below the others", spec="+.2f", reference=0
-        )
-    every = [
-        (one["name"], *pair) for one in leanings for pair in zip(result.labels, one["lean"], strict=True)
-    ]
-    strongest = set(sorted(every, key=lambda row: -abs(row[2]))[:MOST_BARS])
-    rows = [charts.Estimate(f"{row[0]}: {row[1]}", row[2]) for row in every if row in strongest]
-    return charts.intervals(
-        title, rows, x_label="Share of answers, less the others'", spec="+.0%", reference=0
-    )
+        label, spec, least = "Rating, above or below the others", "+.2f", 0.25
+    else:
+        # Of two labels, one mirrors the other.
+        first = int(len(result.labels) == 2)
+        every = [
+            charts.Estimate(f"{one['name']}: {name}", lean)
+            for one in leanings
+            for name, lean in zip(result.labels[first:], one["lean"][first:], strict=True)
+        ]
+        strongest = sorted(every, key=lambda row: -abs(row.value or 0))[:MOST_BARS]
+        rows = [row for row in every if row in strongest]
+        label, spec, least = "Share of answers, less the others'", "+.0%", 0.1
+    # A faint lean must not fill the picture.
+    reach = max(least, *(1.1 * abs(row.value or 0) for row in rows))
+    title = "How each group leans, on the same items"
+    return charts.intervals(title, rows, x_label=label, spec=spec, reference=0, x_range=(-reach, reach))

@@ -132,7 +132,6 @@ def overview(request: StaffRequest, project: Project) -> HttpResponse:
         "waiting": [result for result in results if result.waiting and result.kind != "text"],
         "notes": notes_on(request, fitted, progress),
         "cards": question_cards(project, fitted),
-        "adaptive": bool(getattr(project.study.assignment, "adaptive", None)),
     }
     if fitted:
         rows = fitted[0].items.order_by("rank").select_related("item")[:MOST_ITEMS]

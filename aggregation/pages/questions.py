@@ -49,9 +49,8 @@ def question(request: StaffRequest, project: Project) -> HttpResponse:
                 "scores_chart": figures.scores_chart(result, max(page.start_index() - 1, 0)),
             }
         context["charts"] = [
-            *filter(None, drawn),
-            figures.status_chart(result),
-            figures.entropy_chart(result),
+            [*filter(None, drawn), figures.status_chart(result)],
+            [figures.entropy_chart(result)],
         ]
     return render(request, "aggregation/question.html", context)
 

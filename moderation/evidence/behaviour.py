@@ -14,8 +14,8 @@ from moderation.reasons import Reason, reason
 from projects.models import Item
 
 FEWEST_TIMED = 10
-# About 700 words a minute, which is skimming. Nobody sees an item and decides in less than the floor.
-CHARACTERS_A_SECOND, FLOOR_SECONDS = 70, 0.7
+# About 700 words a minute, which is skimming, and the least time in which to decide and press a key.
+CHARACTERS_A_SECOND, SECONDS_TO_ANSWER = 70, 0.7
 # An answer is too fast only if it also took less than this share of the crowd's median.
 OF_THE_CROWD = 1 / 3
 # How often someone who reads, and someone who does not, is too fast or fails an attention check.
@@ -45,7 +45,7 @@ def haste_reasons(sheet: Sheet) -> Iterator[tuple[int, Reason]]:
         return
     items = sheet.project.items.filter(kind=Item.Kind.DATA).order_by("pk")
     pks, lengths = np.array(items.values_list("pk", Length("text"))).T
-    needed = np.maximum(lengths[np.searchsorted(pks, item)] / CHARACTERS_A_SECOND, FLOOR_SECONDS)
+    needed = lengths[np.searchsorted(pks, item)] / CHARACTERS_A_SECOND + SECONDS_TO_ANSWER
     hasty = np.bincount(who, quick & (seconds < needed)).astype(int)
     for place in suspects[2 * hasty[suspects] > n[suspects]].tolist():
         text = (

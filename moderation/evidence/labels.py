@@ -42,7 +42,7 @@ def spam_reasons(standing: Standing, fits: Sequence[Fitted]) -> Iterator[Reason]
         same_kind = (name for name, own in questions.items() if own["kind"] == standing.kind)
         text = {
             "constant": f"{commonest_answer(fits, person, next(same_kind, None))}, whatever the item said.",
-            "random": f"What others said about an item does not predict any of their {standing.n:,} labels. "
+            "random": f"What others said about an item does not help to predict their {standing.n:,} labels. "
             "For a harsh, lenient or minority annotator, it would.",
             "contrary": f"Over {standing.n:,} items, they tend to give the opposite of what others said. "
             "They may have misread the question or the scale.",
