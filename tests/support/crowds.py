@@ -4,8 +4,11 @@ from datetime import timedelta
 
 import numpy as np
 from django.db.models import F
+from django.test import Client
 from django.utils import timezone
 
+from accounts.models import User
+from aggregation.models import ItemResult, Standing
 from assignment.models import Answer, Enrolment
 from assignment.queue import recount_items, recount_people
 from crowdstats.simulate import simulate_crowd
@@ -85,3 +88,22 @@ def divided_study(make_project, **keys):
     regions = zip(people, np.where(crowd.minority, "Highlands", "Lowlands").tolist(), strict=True)
     store_backgrounds(project, {person.respondent_id: {"region": region} for person, region in regions})
     return project, people, crowd
+
+
+def staff_client(project, role):
+    user = User.objects.create(email=f"{role}@example.org")
+    project.institution.memberships.create(user=user)
+    project.members.create(user=user, role=role)
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+def snapshot(project):
+    """Everything that the current fit says about items and people."""
+    items = ItemResult.objects.filter(result__fit__current__project=project).order_by("result", "rank")
+    people = Standing.objects.filter(fit__current__project=project).order_by("rank")
+    return (
+        list(items.values_list("item", "label", "confidence", "entropy", "status", "detail", "groups")),
+        list(people.values_list("enrolment", "competence", "low", "high", "spam_probability")),
+    )

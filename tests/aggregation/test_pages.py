@@ -1,0 +1,127 @@
+import subprocess
+import sys
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from accounts.models import AuditEvent
+from aggregation.models import Decision
+from aggregation.reading import current_results, fit_now
+from crowdstats.simulate import simulate_crowd
+from surveys.access import VIEWED
+from tests.support import crowds
+from tests.support.browser import assert_accessible
+
+LISTS = [
+    *(
+        f"aggregation:{name}"
+        for name in ("overview", "items", "reports", "question", "groups", "adjudicate", "fits")
+    ),
+    *(f"moderation:{name}" for name in ("annotators", "queue", "history")),
+]
+
+
+def get(client, route, project, *args, **query):
+    response = client.get(reverse(route, args=[project.slug, *args]), query)
+    assert response.status_code == 200
+    return response.content.decode()
+
+
+def test_an_empty_project_says_what_it_waits_for(project, owner_client):
+    pages = {route: get(owner_client, route, project) for route in LISTS}
+    assert "The first fit waits for 5 items with 3 answers each." in pages["aggregation:overview"]
+    assert "No results yet" in pages["aggregation:items"]
+
+
+def test_the_overview_sets_the_usual_rule_beside_the_evidence(fitted, owner_client):
+    page = get(owner_client, "aggregation:overview", fitted[0])
+    assert "would blame 8 people" in page
+    assert "flags 2 people" in page
+    assert "<bdi>Highlands</bdi>" in page
+    assert AuditEvent.objects.filter(action=VIEWED).count() == 1
+
+
+def test_a_moderator_sees_no_group_beside_an_item_or_a_person(fitted):
+    project, people, _ = fitted
+    client, item = crowds.staff_client(project, "moderator"), crowds.data_items(project)[0]
+    pages = [
+        get(client, route, project)
+        for route in [*LISTS, "api:item_results", "api:cases"]
+        if "groups" not in route
+    ]
+    pages += [
+        get(client, "aggregation:item", project, item.pk),
+        get(client, "moderation:annotator", project, people[-1].pk),
+    ]
+    assert not any("Highlands" in page for page in pages)
+    groups = get(client, "aggregation:groups", project)
+    assert "differ by region" in groups
+    assert "Highlands:</span>" not in groups
+    assert client.get(reverse("api:item_results", args=[project.slug]), {"groups": "true"}).status_code == 403
+    assert not AuditEvent.objects.filter(action=VIEWED).exists()
+
+
+def test_the_overview_is_sent_again_only_when_it_has_changed(fitted, owner_client):
+    url = reverse("aggregation:overview", args=[fitted[0].slug])
+    seen = {"seen": owner_client.get(url).context["stamp"]}
+    assert b"<h1>" not in owner_client.get(url, seen).content
+    fit_now(fitted[0])
+    assert owner_client.get(url, seen)["HX-Retarget"] == "#live"
+
+
+def test_queries_do_not_grow_with_the_project(make_project, owner_client):
+    counts = []
+    for items, people in (20, 8), (120, 40):
+        project = make_project(
+            items=items, annotation_schemes=[crowds.TONE], adjudication={"show_all_items": True}
+        )
+        crowds.fill(
+            project, simulate_crowd(items, people, per_item=8, classes=3, competence=(0.9, 0.95), spammers=1)
+        )
+        fit_now(project)
+        with CaptureQueriesContext(connection) as queries:
+            for route in LISTS:
+                get(owner_client, route, project)
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
+def test_the_api_fits_reads_and_decides(fitted, owner_client):
+    base = f"/api/projects/{fitted[0].slug}/"
+
+    def post(path, **body):
+        return owner_client.post(base + path, body, content_type="application/json")
+
+    assert owner_client.get(base + "progress/").json().items() >= {"answers": 1000, "stale": False}.items()
+    assert post("decisions/", item="i1", measure="tone", label="rude").status_code == 201
+    (row,) = owner_client.get(base + "results/items/", {"item": "i1", "groups": "true"}).json()["results"]
+    assert (row["label"], row["adjudicated"], sum(row["votes"].values())) == ("rude", True, 10)
+    assert [group["group"] for group in row["groups"]] == ["Highlands", "Lowlands"]
+    assert owner_client.get(base + "results/annotators/").json()["results"][0]["annotator"] in ("a00", "a01")
+    assert post("natures/", question="missing", nature="objective").status_code == 409
+    assert post("fits/").status_code == 202
+
+
+def test_adjudicating_by_keyboard(make_project, owner_page):
+    project, _, _ = crowds.divided_study(make_project, adjudication={"show_all_items": True})
+    fit_now(project)
+    first, _, third = current_results(project).get().items.exclude(status="divided").order_by("rank")[:3]
+    owner_page.goto(reverse("aggregation:adjudicate", args=[project.slug]))
+    assert_accessible(owner_page)
+    for keys in ["2", "n", *"so", "Enter"], ["s"], ["3", "g", "Enter"]:
+        with owner_page.expect_navigation():
+            for key in keys:
+                owner_page.keyboard.press(key)
+    decided = Decision.objects.order_by("pk").values_list("item", "label", "note", "gold")
+    assert list(decided) == [(first.item_id, "rude", "so", False), (third.item_id, "neither", "", True)]
+    with owner_page.expect_navigation():
+        owner_page.keyboard.press("u")
+    assert Decision.objects.get().item_id == first.item_id
+
+
+def test_serving_pages_loads_no_scipy(tmp_path, monkeypatch):
+    monkeypatch.setenv("ARIL_HOME", str(tmp_path))
+    modules = "aggregation.urls, aggregation.api, aggregation.hooks, moderation.urls, moderation.api, moderation.hooks"
+    code = f"import django, sys; django.setup(); import {modules}; print({{'numpy', 'scipy'}} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -1,0 +1,162 @@
+import pytest
+from django.urls import reverse
+
+from accounts.errors import Refusal
+from accounts.models import AuditEvent
+from aggregation.reading import fit_now
+from assignment import notices
+from assignment.progress import progress_of
+from moderation import reading
+from moderation.actions import act, undo
+from moderation.models import Action, Case
+from moderation.pausing import set_auto_pause
+from moderation.preview import preview_exclusion
+from moderation.queueing import is_news
+from moderation.reasons import reason
+from tests.support import crowds, studies
+from tests.support.jobs import run_jobs
+
+
+def state(person):
+    person.refresh_from_db()
+    return person.status, Case.objects.get(enrolment=person).state
+
+
+def test_an_exclusion_does_what_its_preview_said_and_can_be_undone(fitted, owner):
+    project, people, _ = fitted
+    spammers, first = [one.pk for one in people[:2]], crowds.snapshot(project)
+    preview = preview_exclusion(project, spammers, None)
+    actions = act(project, "exclude", spammers, by=owner, reason="Random.", pause=True)
+    run_jobs()
+    before, after = ({row[0]: row[1] for row in items} for items, _ in (first, crowds.snapshot(project)))
+    assert preview["changed"] == sum(before[item] != after[item] for item in before)
+    assert preview["reopened"] == 100 - progress_of(project).complete_items > 0
+    assert (
+        preview["labels"]
+        == project.answers.filter(excluded=True).count()
+        == reading.totals(project)["excluded_labels"]
+    )
+    assert project.answers.count() == 1000
+    assert state(people[0]) == ("paused", "handled")
+    assert reading.verdicts(project)[spammers[0]] == (True, "suspect", "Labels unrelated to the items")
+
+    undo(project, [action.pk for action in actions], by=owner)
+    run_jobs()
+    assert crowds.snapshot(project) == first
+    assert progress_of(project).complete_items == 100
+    assert state(people[0]) == ("active", "queued")
+    assert AuditEvent.objects.filter(action__startswith="moderation.").count() == 8
+
+
+def test_exclusions_from_a_date_overlap_cleanly(fitted, owner):
+    project, (person, *_), _ = fitted
+    times = list(person.answers.order_by("answered_at").values_list("answered_at", flat=True))
+    (late,) = act(project, "exclude", [person.pk], by=owner, reason="Tired.", since=times[-10])
+    (whole,) = act(project, "exclude", [person.pk], by=owner, reason="Random.")
+    assert (late.labels, whole.labels) == (10, len(times) - 10)
+    undo(project, [late.pk], by=owner)
+    assert not person.answers.usable().exists()
+    undo(project, [whole.pk], by=owner)
+    assert person.answers.usable().count() == len(times)
+
+
+def test_each_action_takes_effect_and_is_reversed(make_project, owner):
+    project = make_project(phases=[{"type": "instructions", "content": "Read well."}])
+    person = studies.enrol(project)
+
+    def standing():
+        person.refresh_from_db()
+        return person.status, person.stage, [one["text"] for one in notices.waiting(person)]
+
+    untouched = standing()
+    for kind, expected in {
+        "warn": ("active", "annotation", ["Slow down."]),
+        "retrain": ("active", "instructions", []),
+        "pause": ("paused", "annotation", []),
+        "remove": ("removed", "annotation", []),
+    }.items():
+        (action,) = act(project, kind, [person.pk], by=owner, reason="Hasty.", message="Slow down.")
+        assert standing() == expected
+        undo(project, [action.pk], by=owner)
+        assert standing() == untouched
+    with pytest.raises(Refusal, match="already been undone"):
+        undo(project, [action.pk], by=owner)
+
+
+def test_a_bulk_action_is_all_or_nothing(make_project, owner):
+    project, other = make_project(), make_project()
+    first, second, stranger = studies.enrol(project), studies.enrol(project), studies.enrol(other)
+    act(project, "pause", [second.pk], by=owner, reason="Hasty.")
+    for people, why, message in (
+        ([first, second], "Hasty.", "already paused"),
+        ([first, stranger], "Hasty.", "not in this project"),
+        ([first], " ", "Give a reason"),
+    ):
+        with pytest.raises(Refusal, match=message):
+            act(project, "pause", [one.pk for one in people], by=owner, reason=why)
+    first.refresh_from_db()
+    assert (first.status, Action.objects.count()) == ("active", 1)
+
+
+def test_a_dismissed_flag_returns_only_on_new_evidence(fitted, owner):
+    project, (person, *_), crowd = fitted
+    act(project, "dismiss", [person.pk], by=owner, reason="A colleague, testing.")
+    fit_now(project)
+    assert state(person) == ("active", "dismissed")
+    assert not reading.verdicts(project)[person.pk][0]
+    answered = set(person.answers.values_list("item", flat=True))
+    items = [(n, item) for n, item in enumerate(crowds.data_items(project)) if item.pk not in answered]
+    crowds.add_answers(
+        project, ((item, person, {"tone": crowds.LABELS[(crowd.truth[n, 0] + n) % 3]}) for n, item in items)
+    )
+    fit_now(project)
+    assert state(person) == ("active", "queued")
+
+
+def test_what_counts_as_news():
+    seen = Action(evidence=[reason("random", "", 20)], answered=50)
+    assert not is_news([reason("constant", "", 25)], 60, seen)
+    assert not is_news([reason("random", "", 40)], 50, seen)
+    assert not is_news([reason("fast", "", 9, flags=False)], 60, seen)
+    assert is_news([reason("random", "", 40)], 60, seen)
+    assert is_news([reason("attention", "", 4)], 50, seen)
+
+
+def test_automatic_pausing_is_opt_in_and_the_person_can_reply(fitted, owner, owner_client):
+    project, _, _ = fitted
+    assert not Action.objects.exists()
+    set_auto_pause(project, True, by=owner)
+    run_jobs()
+    paused = list(project.enrolments.filter(status="paused"))
+    assert paused
+    assert {one.external_id for one in paused} <= {"a00", "a01"}
+    person, client = paused[0], studies.client_of(paused[0])
+    assert state(person) == ("paused", "queued")
+    page = client.post(
+        reverse("moderation:reply", args=[project.slug]), {"text": "I <did> read them."}, follow=True
+    )
+    assert b"Your reply has been sent" in page.content
+    assert (
+        b"I &lt;did&gt; read them."
+        in owner_client.get(reverse("moderation:queue", args=[project.slug])).content
+    )
+    undo(project, [person.actions.get().pk], by=owner)
+    fit_now(project)
+    assert state(person) == ("active", "queued")
+
+
+def test_the_api_previews_acts_and_undoes(fitted, owner_client):
+    base = f"/api/projects/{fitted[0].slug}/moderation/"
+
+    def post(path, **body):
+        return owner_client.post(base + path, body, content_type="application/json")
+
+    queued = [
+        case["enrolment"] for case in owner_client.get(base + "cases/", {"state": "queued"}).json()["results"]
+    ]
+    assert post("previews/", enrolments=queued).status_code == 202
+    assert run_jobs()[0].result["results"] == 100
+    (action,) = post("act/", action="exclude", enrolments=queued[:1], reason="Random.", pause=False).json()
+    assert action["evidence"][0]["code"] == "random"
+    assert post(f"actions/{action['id']}/undo/").json()["undone_at"]
+    assert post("act/", action="warn", enrolments=queued, reason="Hasty.").status_code == 409

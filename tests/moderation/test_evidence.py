@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+
+from aggregation.reading import fit_now
+from assignment.checks.records import Record, keep
+from assignment.locking import locked
+from crowdstats.simulate import simulate_crowd
+from moderation.actions import act
+from moderation.models import Review
+from surveys.backgrounds import store_backgrounds
+from tests.support import crowds
+from tests.support.jobs import run_jobs
+
+
+def flags(project):
+    cases = project.cases.filter(state="queued").select_related("enrolment")
+    return {
+        case.enrolment.external_id: [one["code"] for one in case.reasons if one["flags"]] for case in cases
+    }
+
+
+def test_clickers_are_queued_and_the_minority_is_not(fitted):
+    project, people, _ = fitted
+    assert flags(project) == {"a00": ["random"], "a01": ["random"]}
+    assert {case.verdict for case in project.cases.filter(enrolment__in=people[-crowds.MINORITY :])} == {
+        "dissenting"
+    }
+
+
+def test_each_kind_of_evidence_is_found_and_put_into_words(make_project):
+    project = make_project(items=120, annotation_schemes=[crowds.TONE])
+    crowd = simulate_crowd(120, 10, per_item=10, classes=3, competence=(0.75, 0.85), spammers=1, seed=3)
+    table = np.zeros((120, 10), int)
+    table[crowd.item, crowd.annotator] = crowd.label
+    table[:, 1] = 1
+    table[70:, 2] = np.random.default_rng(0).integers(3, size=50)
+    table[:, 3] = table[:, 4]
+    crowd.label[:] = table[crowd.item, crowd.annotator]
+    people = crowds.fill(
+        project, crowd, seconds=lambda person: 0.4 if person.external_id in ("a00", "a07") else 6
+    )
+    records = {(5, "attention"): Record(4, (1, 2, 3)), (8, "attention"): Record(4, (1,))}
+    records |= {(n, "gold"): Record(10, tuple(range(8 if n == 6 else 1))) for n in range(10)}
+    for (n, kind), record in records.items():
+        with locked(people[n]) as person:
+            keep(person, kind, record)
+    (newcomer,) = crowds.add_people(project, 1)
+    crowds.add_answers(
+        project, [(item, newcomer, {"tone": "kind"}) for item in crowds.data_items(project)[:3]], lambda _: 6
+    )
+    fit_now(project)
+    assert flags(project) == {
+        "a00": ["random", "fast"],
+        "a01": ["constant"],
+        "a02": ["drop"],
+        "a03": ["copied"],
+        "a04": ["copied"],
+        "a05": ["attention"],
+        "a06": ["gold"],
+    }
+    cases = {case.enrolment_id: case for case in project.cases.all()}
+    assert "“rude” on 120 of 120 items" in cases[people[1].pk].reasons[0]["text"]
+    assert cases[people[3].pk].twin == people[4]
+    assert "Yet their labels do follow the items." in cases[people[7].pk].reasons[0]["text"]
+    assert cases[newcomer.pk].verdict == "unclear"
+    since = cases[people[2].pk].reasons[0]["since"]
+    assert people[2].answers.filter(answered_at__gte=since).count() == pytest.approx(50, abs=6)
+
+
+def test_one_dull_question_does_not_make_a_reader_a_spammer(make_project):
+    sure = crowds.TONE | {"name": "sure"}
+    project = make_project(items=60, annotation_schemes=[crowds.TONE, sure])
+    crowd, people = (
+        simulate_crowd(60, 6, per_item=6, classes=3, competence=(0.85, 0.9)),
+        crowds.add_people(project, 6),
+    )
+    items, rng = crowds.data_items(project), np.random.default_rng(0)
+    rows = []
+    for i, j, k in zip(*crowd.columns, strict=True):
+        second = 0 if j == 0 else i % 3 if rng.random() < 0.9 else rng.integers(3)
+        rows.append((items[i], people[j], {"tone": crowds.LABELS[k], "sure": crowds.LABELS[second]}))
+    crowds.add_answers(project, rows)
+    fit_now(project)
+    assert flags(project) == {}
+    assert "Only on the question “sure”" in project.cases.get(enrolment=people[0]).reasons[0]["text"]
+
+
+def test_owners_are_warned_when_exclusions_fall_on_one_group(fitted, owner, owner_client):
+    project, people, _ = fitted
+    assert "imbalance" not in Review.objects.get().sensitive
+    store_backgrounds(project, {one.respondent_id: {"coin": "HT"[n % 2]} for n, one in enumerate(people)})
+    act(project, "exclude", [one.pk for one in people[-4:]], by=owner, reason="They disagree.")
+    run_jobs()
+    url = f"/projects/{project.slug}/moderation/"
+    assert "They affect 4 of the 6 people whose region is" in owner_client.get(url).content.decode()
+    assert b"one group" not in crowds.staff_client(project, "moderator").get(url).content
