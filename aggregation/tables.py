@@ -34,9 +34,7 @@ LABELS = (
     *UNIT,
     Field("label", about="The adjudicated label if there is one, and otherwise the model's."),
     Field("confidence", "number", "The model's probability for its own label."),
-    Field(
-        "entropy", "number", "From 0 to 1. For a subjective question, that of the spread of honest opinion."
-    ),
+    Field("entropy", "number", "From 0 (certain) to 1 (every label equally likely)."),
     Field("n", "integer", "The answers that it rests on."),
     Field("status", about="settled, ambiguous (for everyone) or divided (between groups)."),
     Field("adjudicated", "boolean", "A member of staff chose the label."),

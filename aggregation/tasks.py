@@ -1,6 +1,6 @@
 from typing import Any
 
-from aggregation import refits
+from aggregation import adaptive, refits  # noqa: F401 - adaptive declares its own job and chore
 from aggregation.counting import count_progress
 from jobs.registry import periodic, task
 from jobs.running import Run

@@ -1,10 +1,11 @@
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.db.models import Count
 
 from aggregation.wording import counted
-from moderation.models import Case
+from assignment.models import Enrolment
+from moderation.models import Action, Case
 from projects.models import Project
 from projects.participation import Attention
 
@@ -16,6 +17,17 @@ def fit_finished(project: Project, outcome: "Outcome") -> None:
     from moderation.evidence.review import review
 
     review(project, outcome)
+
+
+def personal_data(enrolment: Enrolment) -> Iterator[tuple[str, Any]]:
+    """What they were told, and what they wrote."""
+    told = enrolment.actions.exclude(kind__in=[Action.Kind.DISMISS, Action.Kind.EXCLUDE]).order_by("pk")
+    messages = [{"kind": one.kind, "message": one.message, "at": one.created_at.isoformat()} for one in told]
+    replies = [
+        {"text": one.text, "at": one.created_at.isoformat()} for one in enrolment.replies.order_by("pk")
+    ]
+    if messages or replies:
+        yield "moderation", {"messages": messages, "replies": replies}
 
 
 def attention(projects: Iterable[Project]) -> Iterator[Attention]:

@@ -118,11 +118,12 @@ def verdicts_of(fitted: Fitted) -> Verdicts:
     result, kind, soft = fitted.result, fitted.measure.kind, opinion_of(fitted)
     confidence, spread = result.items.confidence, result.items.entropy
     settled = confidence >= SURE
-    if fitted.nature == "subjective" or kind in ("interval", "distribution"):
-        share = consensus(soft, ordered=result.scale != "nominal")
-        settled, spread = share >= CONSENSUS, entropy(soft)
+    share = consensus(soft, ordered=result.scale != "nominal")
+    if kind in ("interval", "distribution"):
         # These labels are means, so there is no one class to be confident of.
-        confidence = share if kind in ("interval", "distribution") else confidence
+        confidence, spread, settled = share, entropy(soft), share >= CONSENSUS
+    elif fitted.nature == "subjective":
+        settled = share >= CONSENSUS
     status = np.where(settled, 0, 1)
     if result.groups and result.groups.differ:
         labels = result.groups.label_codes

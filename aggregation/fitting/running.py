@@ -91,7 +91,7 @@ def run_fit(run: Run) -> dict[str, Any]:
         project=project, defaults={"fit_after": started + REST_AFTER_FAILURE}
     )
     warm, study, pulse = bool(run.params.get("warm")), project.study, pulse_of(project)
-    if not warm or tracker.count_after <= started:
+    if not (warm and tracker.counted_at) or tracker.count_after <= started:
         count_progress(project)
     run.progress(0, len(study.measures), "Reading the answers")
     sheet = read_sheet(project, gold=True)

@@ -95,8 +95,7 @@ def attributes_chart(result: Result) -> Chart:
         for one in result.groups["attributes"][:MOST_ROWS]
     ]
     title = "Disagreement explained, beyond what shuffled groups explain"
-    most = max(0.1, *(bar.value or 0 for bar in bars))
-    return charts.bars(title, bars, value_label="Share explained", spec=".1%", maximum=most)
+    return charts.bars(title, bars, value_label="Share explained", spec=".1%", maximum=1)
 
 
 def leaning_chart(result: Result, leanings: list[dict[str, Any]]) -> Chart:

@@ -8,9 +8,8 @@ import numpy as np
 from scipy.special import expit, logit
 
 from crowdstats.arrays import Floats, Ints
-from crowdstats.people import CLEARED, DISSENT
+from crowdstats.people import verdicts
 from crowdstats.results import Result
-from crowdstats.spam.evidence import FEWEST_LABELS, FLAG_PROBABILITY
 
 # By Markov's inequality, at most 1% of spammers reach such odds in their favour on a question.
 READS = -float(np.log(100))
@@ -38,10 +37,10 @@ class Pooled:
 
     @property
     def verdict(self) -> Any:
-        enough, probability = self.compared >= FEWEST_LABELS, self.spam_probability
-        apart = self.mace_competence < DISSENT * np.median(self.mace_competence[self.n > 0])
-        cases = [enough & (probability >= FLAG_PROBABILITY), ~enough | (probability >= CLEARED), apart]
-        return np.select(cases, ["spam", "unclear", "dissenting"], "sound")
+        typical = float(np.median(self.mace_competence[self.n > 0]))
+        return verdicts(
+            self.log_bayes_factor, self.spam_probability, self.compared, self.mace_competence, typical
+        )
 
 
 def pool_rows(results: Sequence[Result], ids: Sequence[Any]) -> Pooled:

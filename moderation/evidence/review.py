@@ -22,7 +22,7 @@ from moderation.reasons import Reason
 from projects.models import Project
 
 PLAIN_RULE = 0.5
-BATCH = 200
+BATCH = 50
 FOUND = ("verdict", "reasons", "strength", "twin_id")
 READERS = (Standing.Verdict.SOUND, Standing.Verdict.DISSENTING)
 

@@ -31,7 +31,7 @@ EFFECTS = {
     Kind.DISMISS: "The case leaves the queue until there is new evidence. An automatic pause is lifted.",
     Kind.WARN: "They see your message above their next item, and go on working.",
     Kind.RETRAIN: "They read the instructions and do the training again. Their labels stay.",
-    Kind.PAUSE: "They stop working, see a respectful page, and can reply. Their labels stay.",
+    Kind.PAUSE: "They are told that their work is paused for a review, and can reply. Their labels stay.",
     Kind.REMOVE: "Their part in the study ends. Their labels still count, unless you also exclude them.",
     Kind.EXCLUDE: "The labels leave the results, and their items reopen for others. Nothing is deleted, "
     "exports mark the labels as excluded, and payment is not affected.",

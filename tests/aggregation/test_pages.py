@@ -120,8 +120,10 @@ def test_adjudicating_by_keyboard(make_project, owner_page):
     assert Decision.objects.get().item_id == first.item_id
 
 
-def test_serving_pages_loads_no_scipy(tmp_path, monkeypatch):
+def test_serving_pages_loads_no_numpy(tmp_path, monkeypatch):
     monkeypatch.setenv("ARIL_HOME", str(tmp_path))
-    modules = "aggregation.urls, aggregation.api, aggregation.hooks, moderation.urls, moderation.api, moderation.hooks"
-    code = f"import django, sys; django.setup(); import {modules}; print({{'numpy', 'scipy'}} & set(sys.modules))"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+    parts = ", ".join(
+        f"{app}.{part}" for app in ("aggregation", "moderation") for part in ("urls", "api", "hooks")
+    )
+    code = f"import django, sys; django.setup(); import {parts}; print('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"

@@ -69,7 +69,8 @@ def test_a_study_that_goes_quiet_gets_one_exact_fit(small):
     assert not refits.is_stale(small)
 
 
-def test_fits_rest_and_coalesce(small):
+def test_fits_rest_and_coalesce(small, monkeypatch):
+    monkeypatch.setattr(refits, "LEAST_REST", timedelta(minutes=1))
     person = studies.enrol(small)
     studies.label(person, most=10)
     assert tick(small) == [QUICK]

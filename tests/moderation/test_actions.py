@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from django.urls import reverse
 
@@ -99,16 +101,14 @@ def test_a_bulk_action_is_all_or_nothing(make_project, owner):
 
 
 def test_a_dismissed_flag_returns_only_on_new_evidence(fitted, owner):
-    project, (person, *_), crowd = fitted
+    project, (person, *_), _ = fitted
     act(project, "dismiss", [person.pk], by=owner, reason="A colleague, testing.")
     fit_now(project)
     assert state(person) == ("active", "dismissed")
     assert not reading.verdicts(project)[person.pk][0]
     answered = set(person.answers.values_list("item", flat=True))
-    items = [(n, item) for n, item in enumerate(crowds.data_items(project)) if item.pk not in answered]
-    crowds.add_answers(
-        project, ((item, person, {"tone": crowds.LABELS[(crowd.truth[n, 0] + n) % 3]}) for n, item in items)
-    )
+    items, rng = [item for item in crowds.data_items(project) if item.pk not in answered], random.Random(0)
+    crowds.add_answers(project, ((item, person, {"tone": rng.choice(crowds.LABELS)}) for item in items))
     fit_now(project)
     assert state(person) == ("active", "queued")
 

@@ -15,7 +15,8 @@ from tests.support.jobs import run_jobs
 def flags(project):
     cases = project.cases.filter(state="queued").select_related("enrolment")
     return {
-        case.enrolment.external_id: [one["code"] for one in case.reasons if one["flags"]] for case in cases
+        case.enrolment.external_id: sorted(one["code"] for one in case.reasons if one["flags"])
+        for case in cases
     }
 
 
@@ -50,7 +51,7 @@ def test_each_kind_of_evidence_is_found_and_put_into_words(make_project):
     )
     fit_now(project)
     assert flags(project) == {
-        "a00": ["random", "fast"],
+        "a00": ["fast", "random"],
         "a01": ["constant"],
         "a02": ["drop"],
         "a03": ["copied"],
