@@ -45,7 +45,7 @@ def withdraw(enrolment: Enrolment, *, by: User | None) -> None:
         _erase_labels(enrolment, removing=removing)
         _cut_links(enrolment)
         audit.record("annotator.withdrawn", project, by=by, enrolment=enrolment.pk, labels_removed=removing)
-        enrolment.save()  # Other apps' erasers read it.
+        # The new id is saved last, as the block ends: sooner, it could deadlock with a fit being stored.
         follow_through(Erasure(project, enrolment.pk, labels_removed=removing))
 
 

@@ -52,7 +52,10 @@ def run_erasers(erasure: Erasure) -> None:
 
 def follow_through(erasure: Erasure) -> None:
     """Remove what other apps made from the erased data, and leave the rest to `sweep`."""
-    running = Job.objects.filter(project=erasure.project, status=Job.Status.RUNNING)
+    jobs = Job.objects.filter(project=erasure.project)
+    # Waiting jobs are held back until the commit, so that none starts from what is being erased.
+    list(jobs.filter(status=Job.Status.QUEUED).select_for_update(no_key=True).values_list("pk"))
+    running = jobs.filter(status=Job.Status.RUNNING)
     Sweep.objects.create(
         project=erasure.project,
         enrolment_id=erasure.enrolment_id,

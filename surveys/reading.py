@@ -3,6 +3,7 @@
 from django.db.models import QuerySet
 
 from projects.definition import Study
+from projects.definition.groupings import PREFER_NOT, is_declined
 from projects.models import Project
 from projects.questions import Answer
 from surveys.models import Response
@@ -35,5 +36,7 @@ def answers_in_words(study: Study, respondent_id: int) -> list[tuple[str, str]]:
     for asked in study.survey_questions:
         if (value := answers.pop(asked.name, None)) is not None:
             question = in_readers_language(asked)
-            found.append((question.title, question.describe(value)))
+            # An import may say "declined" in words that the question does not offer.
+            foreign = isinstance(value, str) and value != PREFER_NOT and is_declined(value)
+            found.append((question.title, value if foreign else question.describe(value)))
     return found + [(name, str(value)) for name, value in sorted(answers.items())]
