@@ -1,6 +1,6 @@
 """CPU time of the survey's actions and pages, with simulated people, in a throwaway site.
 
-python benchmarks/surveys.py --people 5000
+python benchmarks/survey_pages.py --people 5000
 """
 
 import argparse
@@ -29,9 +29,8 @@ STUDY = {
 def timed(name: str, action: Callable[[], object]) -> None:
     cpu, wall = time.process_time(), time.perf_counter()
     action()
-    print(
-        f"{name:42}{1000 * (time.process_time() - cpu):9.0f} ms CPU{1000 * (time.perf_counter() - wall):9.0f} ms"
-    )
+    cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
+    print(f"{name:42}{1000 * cpu:9.0f} ms CPU{1000 * wall:9.0f} ms")
 
 
 def run(people: int) -> None:
