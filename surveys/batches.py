@@ -5,6 +5,7 @@ Otherwise the totals before and after one person joined, or withdrew, would give
 
 from collections.abc import Iterable
 
+from django.db import connection
 from django.db.models import Q
 
 from projects.models import Project
@@ -21,12 +22,11 @@ def release(project: Project, part: str) -> None:
     if not batches:
         return
     # A batch is named after its first member, who is new, so no name is in use twice.
-    rows = [
-        Response(pk=pk, batch=new[min(n // SMALLEST_GROUP, batches - 1) * SMALLEST_GROUP])
-        for n, pk in enumerate(new)
-    ]
+    last = (batches - 1) * SMALLEST_GROUP
+    rows = [(new[min(n - n % SMALLEST_GROUP, last)], pk) for n, pk in enumerate(new)]
     responses.filter(batch=Response.SET_ASIDE).update(batch=new[0])
-    Response.objects.bulk_update(rows, ["batch"], batch_size=250)
+    with connection.cursor() as cursor:  # bulk_update is slow on a large import.
+        cursor.executemany("UPDATE surveys_response SET batch = %s WHERE id = %s", rows)
 
 
 def take_back(project: Project, responses: Iterable[Response]) -> None:
