@@ -1,6 +1,7 @@
 """Recording a plan, writing it into the study, and holding later analyses up against it."""
 
 from dataclasses import dataclass
+from math import ceil
 from typing import TYPE_CHECKING
 
 from django.db import transaction
@@ -109,8 +110,13 @@ class Progress:
         return self.plan.items * self.plan.overlap
 
     @property
+    def annotators_planned(self) -> int:
+        """Quotas are whole numbers, so slightly fewer people than planned may fill the study."""
+        return min(self.plan.annotators, ceil(self.labels_planned / self.plan.items_per_annotator))
+
+    @property
     def reached(self) -> bool:
-        return self.labels >= self.labels_planned and self.annotators >= self.plan.annotators
+        return self.labels >= self.labels_planned and self.annotators >= self.annotators_planned
 
     @property
     def items_lacking(self) -> int:
@@ -151,7 +157,7 @@ def standing_of(project: Project, spec: Spec, comparisons: int) -> tuple[bool, s
     if not (progress := progress_of(plan)).reached:
         words.append(
             f"This is an early look, at {progress.labels:,} of {progress.labels_planned:,} labels and "
-            f"{progress.annotators:,} of {plan.annotators:,} annotators. "
+            f"{progress.annotators:,} of {progress.annotators_planned:,} annotators. "
             "Stopping on it makes false findings likelier."
         )
     if comparisons > plan.advice["comparisons"]:

@@ -68,6 +68,7 @@ class PlanProgressSerializer(s.Serializer[Any]):
     labels = s.IntegerField(help_text="Labels that count, up to the number planned.")
     labels_planned = s.IntegerField()
     annotators = s.IntegerField(help_text="People with such a label, up to the number planned.")
+    annotators_planned = s.IntegerField()
     items_lacking = s.IntegerField()
     reached = s.BooleanField()
 

@@ -33,7 +33,9 @@ class Advice:
     def power_by_items(self) -> list[tuple[int, float]]:
         effect = self.plan.effect or self.proposal.design().largest_effect
         up_to = min(max(2 * (self.plan.items or 1000), 10), MOST_ITEMS)
-        return power_curve(self.proposal.design(), self.proposal.target, effect, up_to)
+        curve = power_curve(self.proposal.design(), self.proposal.target, effect, up_to)
+        planned = {self.plan.items: self.plan.forecast.power} if self.plan.items else {}
+        return sorted((dict(curve) | planned).items())
 
     def reliability_by_overlap(self) -> list[tuple[int, float]]:
         overlaps = sorted({*OVERLAPS, self.proposal.overlap})

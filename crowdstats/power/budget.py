@@ -7,6 +7,7 @@ from crowdstats.power.design import MOST_ANNOTATORS, require
 
 # With fewer people than this, their own tastes weigh on the result.
 USUAL_CROWD = 20
+FEWEST_KEPT = 0.85
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,14 @@ def budget(items: int, overlap: int, costs: Costs, annotators: int | None = None
         needed = ceil(labels * costs.seconds_per_item / 60 / costs.minutes_per_person)
         annotators = min(max(needed, USUAL_CROWD), MOST_ANNOTATORS)
     annotators = min(max(annotators, overlap), labels)
+    quota = ceil(labels / annotators)
+    if ceil(labels / quota) < FEWEST_KEPT * annotators:
+        # Rounding a small quota up would let too few people finish the study.
+        quota -= 1
+        annotators = ceil(labels / quota)
     hours = labels * costs.seconds_per_item / 3600 + annotators * costs.minutes_to_start / 60
     cost = hours * costs.hourly_pay * (1 + costs.fee)
-    return Budget(items, overlap, labels, annotators, ceil(labels / annotators), hours, cost)
+    return Budget(items, overlap, labels, annotators, quota, hours, cost)
 
 
 def reliability(agreement: float, overlap: int) -> float:

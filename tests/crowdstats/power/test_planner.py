@@ -96,6 +96,8 @@ def test_money_buys_as_many_items_as_it_can():
     advice = advise(Proposal("groups", money=100, annotators=10, overlap=2, costs=costs))
     # 20 people start for 25, and each item is 4 labels at 0.125.
     assert (advice.plan.items, advice.budget.labels, advice.budget.items_per_annotator) == (150, 600, 30)
+    few_each = Proposal("ratings", annotators=100).budget_for(250)
+    assert (few_each.annotators, few_each.items_per_annotator) == (125, 2)
     assert advice.budget.cost == pytest.approx(100)
     assert Proposal.from_dict(advice.proposal.as_dict()) == advice.proposal
 
