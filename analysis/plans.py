@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from math import ceil
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.errors import Refusal
 from accounts.models import User
+from aggregation.models import Tracker
 from analysis.descriptions import day_of
 from analysis.models import Plan
 from analysis.specs import Spec, sampled_fields
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from crowdstats.power import Advice
 
 MOST_PLANS = 100
+MOST_COUNTED = 10_000
 MOST_ITEMS = 10_000_000
 
 
@@ -123,16 +125,22 @@ class Progress:
         return max(0, self.plan.items - self.items_held)
 
 
-def progress_of(plan: Plan) -> Progress:
-    """Reads no more of the project than the plan is large, so a dashboard can ask often."""
+def progress_of(plan: Plan, *, exact: bool = False) -> Progress:
+    """Unless `exact`, large numbers are those that the worker last counted, so that a page stays quick."""
     project = plan.project
-    usable = Answer.objects.usable().filter(project=project)
+    stored = Tracker.objects.filter(project=project).values_list("progress", flat=True).first() or {}
+
+    def counted(rows: QuerySet[Any], name: str, most: int) -> int:
+        if not exact and stored.get(name, 0) > MOST_COUNTED:
+            return min(int(stored[name]), most)
+        return rows.values("pk")[:most].count()
+
     working = project.enrolments.filter(Exists(Answer.objects.usable().filter(enrolment=OuterRef("pk"))))
     return Progress(
         plan,
-        labels=usable.values("pk")[: plan.items * plan.overlap].count(),
+        labels=counted(project.answers.usable(), "answers", plan.items * plan.overlap),
         annotators=working.values("pk")[: plan.annotators].count(),
-        items_held=project.items.filter(kind=Item.Kind.DATA).values("pk")[: plan.items].count(),
+        items_held=counted(project.items.filter(kind=Item.Kind.DATA), "items", plan.items),
     )
 
 
@@ -154,7 +162,7 @@ def standing_of(project: Project, spec: Spec, comparisons: int) -> tuple[bool, s
     if not preceded_data(plan):
         return False, f"Exploratory: its plan was recorded on {day}, after answers had come in."
     words = [f"Planned on {day}, before any answer came in."]
-    if not (progress := progress_of(plan)).reached:
+    if not (progress := progress_of(plan, exact=True)).reached:
         words.append(
             f"This is an early look, at {progress.labels:,} of {progress.labels_planned:,} labels and "
             f"{progress.annotators:,} of {progress.annotators_planned:,} annotators. "

@@ -5,7 +5,9 @@ import pytest
 from django.db.models import F
 from django.template import Context, Template
 
+from aggregation.counting import count_progress
 from analysis.models import Plan
+from analysis.plans import progress_of
 from tests.support import studies
 from tests.support.jobs import run_jobs
 from tests.support.ratings import BY_SYSTEM, FLUENCY, analysed, fill, fluency, outputs
@@ -159,3 +161,13 @@ def test_a_pilot_fills_in_the_planner(owner_client, rated, make_project, member)
         "Select a valid choice"
         in outsider.post(f"/projects/{rated.slug}/analysis/planner/pilots/", request).text
     )
+
+
+def test_large_progress_is_what_the_worker_counted(owner_client, rated, monkeypatch):
+    monkeypatch.setattr("analysis.plans.MOST_COUNTED", 10)
+    url = f"/api/projects/{rated.slug}/plans/{record(owner_client, rated).json()['id']}/"
+    fill(rated, fluency, overlap=1)
+    count_progress(rated)
+    rated.answers.filter(item__external_id="0-new").update(excluded=True)
+    assert owner_client.get(url).json()["progress"]["labels"] == 60
+    assert progress_of(Plan.objects.get(), exact=True).labels == 59

@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from typer.testing import CliRunner
 
 from analysis.report.files import escaped
+from aril.cli import app
 from tests.support.ratings import BY_SYSTEM, FLUENCY, analysed, fill, fluency, grouped, outputs
 
 SECTIONS = ["Design", "Sample", "Quality control and exclusions", "Agreement", "Method and settings"]
@@ -81,3 +83,10 @@ def test_users_text_stays_text_in_markdown(text):
     words = [child for token in tokens for child in token.children or ()]
     assert {child.type for child in words} <= {"text"}
     assert "".join(child.content for child in words) == " ".join(text.split())
+
+
+def test_the_command_writes_the_same_report(finished, tmp_path, monkeypatch):
+    monkeypatch.setattr("aril.exchanging.open_site", lambda: None)
+    result = CliRunner().invoke(app, ["report", finished.slug, "--out", str(tmp_path / "report.md")])
+    assert result.exit_code == 0, result.output
+    assert "We analysed 1,020 answers" in (tmp_path / "report.md").read_text()
