@@ -58,4 +58,4 @@ def _totals(values: Floats, draws: int, count: int, rng: np.random.Generator) ->
 
 def _standardised(values: Floats) -> Floats:
     centred = values - values.mean()
-    return centred / float(centred.std())
+    return np.asarray(centred / centred.std())

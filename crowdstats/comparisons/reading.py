@@ -167,7 +167,8 @@ def _preferences(table: Table, layout: Layout, item: int, annotator: int | None)
     a, b = (table.find(*names) for names in SIDES)
     sheet = Sheet(table, [item, annotator, winner, a, b])
     sheet.drop(sheet.blank(winner), "with no winner")
-    winners = sheet.texts(winner)
+    if not (winners := sheet.texts(winner)):
+        raise table.error("No row names a winner.")
     if a is None or b is None:
         systems = sorted({name for name in winners if name.casefold() not in TIES})
         _refuse_respellings(table, systems)

@@ -59,14 +59,12 @@ class Advice:
 
     def headline(self) -> str:
         found, wanted = self.plan, f"{100 * self.proposal.target.power:g}%"
+        size = f"{found.items or 0:,} {self.proposal.units}".removesuffix("s" * (found.items == 1))
         if found.effect is None:
-            return f"With {found.items:,} {self.proposal.units}, nothing can be detected with {wanted} power."
+            return f"With {size}, nothing can be detected with {wanted} power."
         if found.items is not None:
             chance = f"{min(found.forecast.power, 0.999):.1%}"
-            return (
-                f"With {found.items:,} {self.proposal.units}, "
-                f"the chance of detecting {self.effect_text()} is {chance}."
-            )
+            return f"With {size}, the chance of detecting {self.effect_text()} is {chance}."
         if found.annotators_needed is None:
             return f"Even {MOST_ITEMS:,} items would not detect {self.effect_text()} with {wanted} power."
         each = " in each group" if self.proposal.kind == "groups" else ""
@@ -98,7 +96,7 @@ class Advice:
         spend = self.budget
         if self.proposal.kind == "preference" and not self.simulated and spend and found.effect:
             crowd = replace(self.proposal, annotators=max(spend.annotators, 2)).design()
-            power = crowd.forecast(found.effect, spend.items, target.level).power
+            power = crowd.forecast(min(found.effect, crowd.largest_effect), spend.items, target.level).power
             remarks.append(
                 f"This counts one independent verdict on each item. Allowing for the overlap and the tastes "
                 f"of {spend.annotators:,} annotators, the power is {power:.0%}. Give their number instead."

@@ -33,7 +33,7 @@ def _paired_forecast(
     win_step: float | None = None,
 ) -> Forecast:
     """Each label is a difference: the effect, plus the item's, the annotator's and its own deviation."""
-    if items < 2:
+    if 2.0 ** (1 - items) > alpha or items < 2:  # too few ways to swap the sides for any p to be small enough
         return Forecast(0.0, 0.0, None)
     labels = items * crowd.overlap
     people = min(crowd.annotators, labels)
@@ -188,8 +188,6 @@ class CrowdPreference(CrowdDesign):
         return min((self.taste / (1 - sqrt(self.agreement))) ** 2, 0.9 * (0.25 - effect**2))
 
     def forecast(self, effect: float, items: int, alpha: float) -> Forecast:
-        if 2.0 ** (1 - items) > alpha:
-            return Forecast(0.0, 0.0, None)
         total = 0.25 - effect**2
         item, annotator = total * self.agreement, self._own_variance(effect) * (1 - sqrt(self.agreement)) ** 2
         noise = total - item - annotator

@@ -185,7 +185,7 @@ def _plan(
     if spend := advice.budget:
         lines.append(
             f"Labels: {spend.labels:,} ({spend.overlap} an item, reliability {advice.reliability:.2f}). "
-            f"Annotators: {spend.annotators:,}, with {spend.items_per_annotator:,} items each. "
+            f"Annotators: {spend.annotators:,}, with a quota of {spend.items_per_annotator:,}. "
             f"Hours: {spend.hours:,.1f}. Cost: {spend.cost:,.2f} at {hourly_pay:g} an hour."
         )
     typer.echo(json.dumps(answer, indent=2) if as_json else "\n".join(lines))

@@ -84,6 +84,13 @@ def test_items_cannot_make_up_for_too_few_annotators():
     assert not advise(replace(proposal, annotators=people - 1)).plan.items
 
 
+@pytest.mark.filterwarnings("error")
+def test_even_a_certain_difference_needs_six_items():
+    noiseless = Proposal("ratings", difference=0.5, annotators=20, variances=Variances(0, 0, 0, 0, 0.001))
+    for proposal in noiseless, Proposal("preference", win_rate=1):
+        assert advise(proposal).as_dict()["items"] == 6
+
+
 def test_small_studies_exaggerate():
     small, large = (advise(Proposal("preference", win_rate=0.55, items=n)) for n in (25, 2000))
     assert small.plan.forecast.exaggeration > 4
