@@ -1,6 +1,10 @@
 from tests.support.ratings import FLUENCY, analysed, fill, point
 
 
+def number(item):
+    return int(item.external_id.lstrip("i"))
+
+
 def notable(done):
     findings = (finding for finding in done["result"]["findings"] if finding["remedy"])
     return {(f["question"], f["check"]): [person["annotator"] for person in f["people"]] for f in findings}
@@ -11,7 +15,7 @@ def test_a_yes_sayer_is_found_through_a_reverse_worded_pair(owner_client, make_p
     project = make_project(items=40, annotation_schemes=[FLUENCY, awkward])
 
     def answer(item, person, rng):
-        level = 1 + item.pk % 5
+        level = 1 + number(item) % 5
         return {
             "fluency": point(level + (person == 3), rng),
             "awkward": point(6 - level + (person == 3), rng),
@@ -32,7 +36,7 @@ def test_the_side_shown_first_is_worked_out_from_the_recorded_order(owner_client
     project = make_project(items=items, annotation_schemes=[question | {"randomize_order": True}])
 
     def shown(item, person):
-        return {"better": ["A", "B"] if (item.pk + person) % 2 else ["B", "A"]}
+        return {"better": ["A", "B"] if (number(item) + person) % 2 else ["B", "A"]}
 
     fill(
         project,
@@ -53,7 +57,7 @@ def test_a_slider_gets_advice_on_bins_and_only_the_newest_run_is_kept(owner_clie
     }
     project = make_project(items=40, annotation_schemes=[slider])
     assert analysed(owner_client, project, "diagnostics")["error"] == "There are no answers yet."
-    fill(project, lambda item, _, rng: {"sure": int(item.pk % 10 * 9 + rng.integers(20))}, people=5)
+    fill(project, lambda item, _, rng: {"sure": int(number(item) % 10 * 9 + rng.integers(20))}, people=5)
     assert notable(analysed(owner_client, project, "diagnostics")) == {("sure", "binning"): []}
     assert project.analyses.count() == 1
 

@@ -138,7 +138,11 @@ def test_only_the_very_comparison_named_before_the_data_is_planned(owner_client,
 def test_a_pilot_fills_in_the_planner(owner_client, rated, make_project, member):
     pilot = make_project(items=outputs(60), annotation_schemes=[FLUENCY, studies.TONE])
     fill(
-        pilot, lambda item, n, rng: fluency(item, n, rng) | {"tone": ("kind", "rude")[item.pk % 2]}, overlap=4
+        pilot,
+        lambda item, n, rng: (
+            fluency(item, n, rng) | {"tone": ("kind", "rude")[(item.data["system"] == "new")]}
+        ),
+        overlap=4,
     )
     request = {"pilot": pilot.slug, "system": "system", "pair_by": "source"}
     done = analysed(owner_client, rated, "pilots", request)
