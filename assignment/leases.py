@@ -35,11 +35,11 @@ def has_work_for(enrolment: Enrolment) -> bool:
 def work_may_come_for(enrolment: Enrolment) -> bool:
     """Whether an item that the person has not seen is held by another, or may yet be asked about again."""
 
-    def unseen(item: str) -> Exists:
-        return ~Exists(Answer.objects.filter(enrolment=enrolment, item=OuterRef(item)))
+    def seen(item: str) -> Exists:
+        return Exists(Answer.objects.filter(enrolment=enrolment, item=OuterRef(item)))
 
-    held = holders(enrolment.project).exclude(pk=enrolment.pk).filter(unseen("held_item"))
-    return held.exists() or awaiting_verdict(enrolment.project).filter(unseen("item")).exists()
+    held = holders(enrolment.project).exclude(pk=enrolment.pk).filter(~seen("held_item"))
+    return held.exists() or awaiting_verdict(enrolment.project).filter(~seen("item")).exists()
 
 
 def next_item(enrolment: Enrolment) -> Item | NoItem:

@@ -71,9 +71,11 @@ def bonuses(
     already_paid: Decimal = Decimal(0),
 ) -> Iterator[tuple[str, Decimal]]:
     """What each person's work is worth, less the reward that those who completed get anyway, rounded up."""
-    rewarded = set(to_approve(project).values_list("pk", flat=True))
-    for person in with_platform_id(project).iterator():
-        earned = per_item * person.answered + per_hour * round(person.seconds) / 3600
-        owed = earned - (already_paid if person.pk in rewarded else 0)
+    rewarded = set(to_approve(project).values_list("external_id", flat=True))
+    for annotator, answered, seconds in with_platform_id(project).values_list(
+        "external_id", "answered", "seconds"
+    ):
+        earned = per_item * answered + per_hour * round(seconds) / 3600
+        owed = earned - (already_paid if annotator in rewarded else 0)
         if owed > 0:
-            yield person.external_id, owed.quantize(CENT, ROUND_CEILING)
+            yield annotator, owed.quantize(CENT, ROUND_CEILING)

@@ -109,6 +109,10 @@ class Migration(migrations.Migration):
             model_name='answer',
             index=models.Index(fields=['project', 'id'], name='answers_in_order'),
         ),
+        migrations.AddIndex(
+            model_name='answer',
+            index=models.Index(condition=models.Q(('state', 'counted'), _negated=True), fields=['project', 'state', 'id'], name='rare_answers'),
+        ),
         migrations.AddConstraint(
             model_name='answer',
             constraint=models.UniqueConstraint(fields=('enrolment', 'item'), name='one_answer_a_person_and_item'),

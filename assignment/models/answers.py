@@ -52,7 +52,12 @@ class Answer(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["enrolment", "item"], name="one_answer_a_person_and_item")
         ]
-        indexes = [models.Index(fields=["project", "id"], name="answers_in_order")]
+        indexes = [
+            models.Index(fields=["project", "id"], name="answers_in_order"),
+            models.Index(
+                fields=["project", "state", "id"], condition=~models.Q(state="counted"), name="rare_answers"
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"answer {self.pk}"
