@@ -15,6 +15,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 STUDY = """
@@ -48,6 +50,42 @@ def write_files(folder: Path, size: int) -> None:
             writer.writerow([f"{n // 3:07}", f"w{three[n % 3]}", "tone", label, when, seconds])
 
 
+# Saves an answer every 50 ms in another project, and prints how long each took when its input closes.
+ANNOTATOR = """
+import select, statistics, sys, time
+from aril.console import open_site
+open_site()
+from assignment.answering import save_answer
+from assignment.leases import NoItem, next_item
+from projects.models import Project
+person = Project.objects.get(slug=sys.argv[1]).enrolments.create(external_id="busy", stage="annotation")
+print("ready", flush=True)
+waits = []
+while not select.select([sys.stdin], [], [], 0.05)[0] and not isinstance(item := next_item(person), NoItem):
+    started = time.perf_counter()
+    save_answer(person, item, {"tone": "kind"})
+    waits.append(1000 * (time.perf_counter() - started))
+waits.sort()
+print(f"{len(waits)} saves meanwhile: median {statistics.median(waits):.0f} ms,",
+      f"99% within {waits[int(0.99 * len(waits))]:.0f} ms, longest {waits[-1]:.0f} ms")
+"""
+
+
+@contextmanager
+def annotator_at_work(folder: Path, slug: str) -> Iterator[None]:
+    (folder / "other").mkdir()
+    write_files(folder / "other", 10_000)
+    timed(folder, "project", "create", "other/study.yaml", "--slug", slug, "--open")
+    environment = os.environ | {"ARIL_HOME": str(folder / "home")}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(
+        [sys.executable, "-c", ANNOTATOR, slug], env=environment, text=True, **pipes
+    ) as person:
+        person.stdout.readline()
+        yield
+        print(f"{'':>10}  {person.communicate()[0].strip()}")
+
+
 def timed(folder: Path, *words: str) -> str:
     environment = os.environ | {"ARIL_HOME": str(folder / "home")}
     started = time.perf_counter()
@@ -69,6 +107,7 @@ def main() -> None:
     parser.add_argument(
         "--all", action="store_true", help="also the other formats, the results and the archive"
     )
+    parser.add_argument("--annotator", action="store_true", help="time someone who saves answers meanwhile")
     arguments = parser.parse_args()
     print(f"{'size':>10}  {'command':<28} {'wall s':>8} {'CPU s':>8} {'peak MB':>8}")
     for size in arguments.sizes:
@@ -90,8 +129,9 @@ def main() -> None:
                 steps["fit and export everything"] = ["export", slug, "--out", "out"]
                 steps["pack"] = ["project", "pack", slug, "project.zip"]
                 steps["unpack"] = ["project", "unpack", "project.zip"]
-            for title, words in steps.items():
-                print(f"{size:>10,}  {title:<28} {timed(folder, *words)}", flush=True)
+            with annotator_at_work(folder, f"{slug}-other") if arguments.annotator else nullcontext():
+                for title, words in steps.items():
+                    print(f"{size:>10,}  {title:<28} {timed(folder, *words)}", flush=True)
 
 
 if __name__ == "__main__":

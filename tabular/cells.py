@@ -5,6 +5,9 @@ import re
 from datetime import date, datetime, time
 from unicodedata import normalize
 
+# What R and pandas write for a missing value. It is one only where it could not be an answer.
+MISSING = frozenset({"NA", "NaN", "nan"})
+
 _GUARDED = re.compile(r"'+\s*[=+\-@]")
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _CALL = re.compile(r"'+\s*[=+\-@]|\s*(=|[+\-@].*[(|!])", re.DOTALL)

@@ -1,5 +1,6 @@
 """What CSV files and sheets share: rows of cells, somewhere below a header."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -8,6 +9,9 @@ from tabular import limits
 from tabular.errors import quoted
 from tabular.headers import SAMPLE_ROWS
 from tabular.table import Row, Table
+
+_TOTALS = {"Total", "TOTAL", "Totals", "Grand Total", "Grand total", "Sum", "SUM", "Average", "Mean", "Summe"}
+_FIGURE = re.compile(r"[+-]?\d[\d.,\s]*%?")
 
 
 def is_blank(cells: Sequence[str]) -> bool:
@@ -44,6 +48,7 @@ class Grid(Table):
 
     def raw_rows(self) -> Iterator[Row]:
         width, header, first, last = len(self.columns), self._header, self._header_line, limits.ROWS
+        latest: Row = 0, [""]
         for row in self._lines():
             line, cells = row
             if line <= first or cells == header:  # files that were joined repeat their header
@@ -54,7 +59,15 @@ class Grid(Table):
                 if is_blank(cells):
                     continue
                 self._fit(line, cells)
-            yield row
+            yield (latest := row)
+        self._refuse_totals(*latest)
+
+    def _refuse_totals(self, line: int, cells: list[str]) -> None:
+        filled = [text for cell in cells if (text := cell.strip())]
+        if filled[1:] and filled[0].rstrip(":") in _TOTALS and all(map(_FIGURE.fullmatch, filled[1:])):
+            raise self.error(
+                "This looks like a row of totals. Delete it or, if it is data, move it up.", line
+            )
 
     def _fit(self, line: int, cells: list[str]) -> None:
         width = len(self.columns)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 from django.utils import timezone
@@ -21,6 +22,7 @@ from tabular import Problems
 from tabular.errors import listed, quoted
 from tabular.scratch import Spool
 
+_MANY_PEOPLE = 200
 _COLUMNS = ("item_id", "enrolment_id", "values", "answered_at", "seconds", "excluded")
 
 
@@ -147,18 +149,28 @@ class Checker:
 
 
 def write_answers(session: Session, checked: Spool[Checked], people: Mapping[str, int], start: float) -> None:
-    project, journal = session.project, session.journal
-    for number, batch in enumerate(checked, 1):
-        rows = [(item, people[annotator], *rest) for item, annotator, *rest in batch.new]
-        if rows or batch.changed:
+    project, journal, counts, done = session.project, session.journal, session.report.counts, 0
+    for stretch in batched(checked, 16):
+        for changed in filter(None, (batch.changed for batch in stretch)):
             with journal.batch():
-                _revise(session, batch.changed)
-                ids = insert(Answer, _COLUMNS, rows, project_id=project.pk, version=project.version)
+                _revise(session, changed)
+            counts["answers_changed"] += len(changed)
+        rows = [(item, people[annotator], *rest) for batch in stretch for item, annotator, *rest in batch.new]
+        enrolments = set(map(itemgetter(1), rows))
+        if len(enrolments) > _MANY_PEOPLE:
+            # Each person has their own page of the index, which file order would write once for each row.
+            rows.sort(key=itemgetter(1))
+        for batch in batched(rows):
+            with journal.batch():
+                ids = insert(Answer, _COLUMNS, batch, project_id=project.pk, version=project.version)
                 journal.added(Answer, ids)
-                recount_items(project, (row[0] for row in batch.new))
-            session.people.update(people[row[1]] for row in batch.new)
-            session.report.counts.update(answers=len(ids), answers_changed=len(batch.changed))
-        session.progress(start + (0.97 - start) * number / len(checked), "Adding the labels")
+            counts["answers"] += len(ids)
+        for items in batched(sorted(set(map(itemgetter(0), rows))), 4000):
+            with journal.batch():
+                recount_items(project, items)
+        session.people |= enrolments
+        done += len(stretch)
+        session.progress(start + (0.97 - start) * done / len(checked), "Adding the labels")
 
 
 def _revise(session: Session, changed: Mapping[int, dict[str, Any]]) -> None:

@@ -65,7 +65,8 @@ class Journal:
         self._held += time.monotonic() - self._heard
         if connection.vendor == "sqlite" and self._held > PAUSE_AFTER_SECONDS:
             self._held = 0.0
-            time.sleep(PAUSE_SECONDS)
+            anyone_working = Project.objects.filter(status=Project.Status.OPEN).exists()
+            time.sleep(PAUSE_SECONDS if anyone_working else PAUSE_SECONDS / 5)
 
     def added(self, model: type[Model], ids: Sequence[int]) -> None:
         if ids:

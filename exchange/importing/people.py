@@ -15,10 +15,8 @@ from projects.questions import Answer
 from surveys.backgrounds import store_backgrounds
 from surveys.models import Respondent
 from tabular import Problems, TableError
+from tabular.cells import MISSING
 from tabular.errors import listed, quoted
-
-# What R and pandas write for a missing value. It is one only where the question has no such option.
-_MISSING = {"NA", "NaN", "nan"}
 
 
 def checked_backgrounds(session: Session, traits: Iterable[Trait], problems: Problems) -> dict[str, Answer]:
@@ -52,7 +50,7 @@ def _answers(
             except CellError as error:
                 if len(own) == 1 and is_declined(values[0]):
                     yield name, values[0]
-                elif not _MISSING.issuperset(values):
+                elif not MISSING.issuperset(values):
                     wrong = cells[own[error.position]]
                     problems.add(str(error), wrong.file, wrong.line)
         elif len(values) == 1 or last.one_of_many:

@@ -10,8 +10,10 @@ from exchange.bulk import as_json, as_stored_time, batched
 from exchange.importing.cells import Schemes
 from exchange.importing.session import Session
 from exchange.importing.work import Label, Work
+from projects.questions.bws import BestWorst
+from projects.questions.text import Text
 from tabular import Problems, TableError, parse_number, parse_time
-from tabular.cells import id_problem, is_true
+from tabular.cells import MISSING, id_problem, is_true
 from tabular.errors import quoted
 
 MOST_CELLS = 2000
@@ -53,7 +55,9 @@ class Stage:
             rows = []
             for label in batch:
                 try:
-                    if label.value:
+                    if label.value and not (
+                        label.value in MISSING and self._cannot_be(label.scheme, label.value)
+                    ):
                         rows.append(self._row(label))
                     else:
                         session.report.counts["blank"] += 1
@@ -85,6 +89,12 @@ class Stage:
             raise TableError(problem)
         cell, left_out = self._cell(scheme, value), bool(excluded) and is_true(excluded)
         return item, annotator, cell, self._time(timestamp), self._seconds(seconds), left_out, file, line
+
+    def _cannot_be(self, scheme: str, value: str) -> bool:
+        found = self.schemes.find(scheme)
+        if found is None or isinstance(found[0], Text | BestWorst):
+            return False
+        return all(value.casefold() != label.name.casefold() for label in found[0].options)
 
     def _encode_cell(self, scheme: str, value: str) -> str:
         if (found := self.schemes.find(scheme)) is None:

@@ -63,7 +63,9 @@ def _stacked(long: LongTable, schemes: Schemes, options: ImportOptions) -> Itera
     timestamp, seconds, excluded = _times(table)
     for line, cells in table:
         cells.append("")
-        name = cells[scheme] or only or _one_question(long, schemes, options, line)
+        name = cells[scheme] or only
+        if not name and cells[label] and cells[item] and cells[annotator]:
+            name = _one_question(long, schemes, options, line)
         if not wanted or ((found := schemes.find(name)) and found[0] is wanted[0]):
             times = cells[timestamp], cells[seconds], cells[excluded]
             yield Label(cells[item], cells[annotator], name, cells[label], *times, table.name, line)
@@ -73,8 +75,10 @@ def _one_question(long: LongTable, schemes: Schemes, options: ImportOptions, lin
     names = [name for name, question in schemes.by_name.items() if not isinstance(question, Remark)]
     named = options.scheme or (options.label_col if schemes.find(options.label_col) else "")
     if not named and len(names) > 1:
-        problem = f"Which question do the labels answer? Choose from {listed(names)} with --scheme."
-        raise long.table.error(problem, line)
+        problem = (
+            "This row names no question. Fill it in, or choose" if line else "Say which question it answers:"
+        )
+        raise long.table.error(f"{problem} one of {listed(names)}, with --scheme.", line)
     return named or names[0]
 
 

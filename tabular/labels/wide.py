@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
+from tabular.cells import MISSING
 from tabular.errors import listed, quoted
 from tabular.headers import loose
 from tabular.labels.long import ITEM, SCHEME, LabelOptions, LongTable, Reshaped, note_once
@@ -32,7 +33,7 @@ def _people(table: Table, item: int | None, sample: list[list[str]], keep: Colle
     named = [at for at, name in enumerate(table.columns) if at != item and loose(name) not in others]
     values = {at: {_folded(row[at]) for row in sample} - {""} for at in named}
     uses = Counter(value for each in values.values() for value in each)
-    numeric = all(map(_is_number, uses))
+    numeric = all(map(_is_number, uses.keys() - {"na", "nan"}))
     return [
         at for at, own in values.items() if numeric or len(own) < 3 or any(uses[each] > 1 for each in own)
     ]
@@ -103,13 +104,19 @@ def _melted(
     table: Table, layout: str, item: int | None, people: Sequence[int], details: Sequence[int]
 ) -> LongTable:
     names, clean = table.columns, table.clean
+    given = {row[at] for row in _sample(table) for at in people} - {""}
+    blanks = MISSING if given - MISSING and all(map(_is_number, given - MISSING)) else ()
+    if given.intersection(blanks):
+        note_once(table, "among numbers, NA and NaN were read as no label.")
+    elif "NA" in given:
+        note_once(table, "NA was read as a label. If it means that there is none, empty those cells.")
 
     def rows() -> Iterator[Row]:
         for line, cells in table.raw_rows():
             item_id = str(line) if item is None else clean(cells[item])
             rest = [clean(cells[at]) for at in details]
             for at in people:
-                if cells[at] and (label := clean(cells[at])):
+                if cells[at] and (label := clean(cells[at])) and label not in blanks:
                     yield line, [item_id, names[at], label, *rest]
 
     reshaped = Reshaped(table, ["item", "annotator", "label", *(names[at] for at in details)], rows)

@@ -29,7 +29,7 @@ def test_labels_keep_their_ids_and_a_second_import_adds_nothing(project, bring):
 @pytest.mark.parametrize(
     "content",
     [
-        "id,007,NA\ni1,kind,rude\ni2,rude,\n",
+        "id,007,NA\ni1,kind,rude\ni2,rude,NA\n",
         "Worker;Task;Tone\n007;i1;kind\nNA;i1;rude\n007;i2;rude\n",
         "HITId,WorkerId,Input.id,Answer.tone.label\nh,007,i1,kind\nh,NA,i1,rude\ng,007,i2,rude\n",
     ],

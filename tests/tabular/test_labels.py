@@ -51,6 +51,7 @@ def test_mace_layout_numbers_items_by_line_and_annotators_by_column():
         ("item,annotator,label\n1,a,x\n2,,x\n", "line 3: The annotator id is empty"),
         ("item,annotator,label\n1.23457E+18,a,x\n", "line 2: .* has rounded"),
         ("item,annotator,scheme,value\n1,a,t,x\n1,a,u,x\n", "several questions: 't', 'u'"),
+        ("id,ada,bo\n1,2,3\n2,3,3\nTotal,5,6\n", "line 4: This looks like a row of totals"),
         ("item,annotator,label\n", "no labels"),
     ],
 )
@@ -101,3 +102,7 @@ def test_label_studio_json_and_csv():
     )
     assert labels(flat, scheme="tone") == EXPECTED
     assert labels(flat, label="stars") == [("007", "ada", "4")]
+
+
+def test_na_among_the_numbers_of_a_wide_table_is_a_gap():
+    assert labels("id,ada,bo\nx,1,NA\ny,1,1\n") == [("x", "ada", "1"), ("y", "ada", "1"), ("y", "bo", "1")]
