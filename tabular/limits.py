@@ -1,4 +1,4 @@
-"""The most that a file may hold. docs/import-export.md states the same figures."""
+"""The most that a file may hold. docs/files.md states the same figures."""
 
 MB = 1 << 20
 
@@ -10,6 +10,6 @@ RECORD_CHARACTERS = 32 * MB  # one line of a CSV file, or one JSON value
 NESTING = 50
 
 # A workbook cannot be streamed: its sheet is held whole, empty cells included.
-WORKBOOK_BYTES = 512 * MB
-WORKBOOK_CELLS = 20_000_000
+WORKBOOK_MEMORY = 1536 * MB
+WORKBOOK_SECONDS = 120
 ROW_GROUP_BYTES = 1024 * MB

@@ -32,6 +32,8 @@ class Parquet(Table):
             self.columns = list(map(tidy, self._parquet.schema_arrow.names))
             about = self._parquet.metadata
             groups = [about.row_group(number).total_byte_size for number in range(about.num_row_groups)]
+        # One stored value may be repeated in every row of a batch.
+        self._batch = max(1, min(256, limits.ROW_GROUP_BYTES // 2 // max([1, *groups])))
         self._check_width(len(self.columns))
         if about.num_rows > limits.ROWS:
             raise self._too_many_rows()
@@ -53,9 +55,13 @@ class Parquet(Table):
         return float(self._row / max(1, self._parquet.metadata.num_rows))
 
     def _values(self) -> Iterator[tuple[int, list[Any]]]:
-        self._row = 0
+        self._row = unpacked = 0
         with self._reading():
-            for batch in self._parquet.iter_batches(batch_size=256, use_threads=False):
+            for batch in self._parquet.iter_batches(batch_size=self._batch, use_threads=False):
+                if (unpacked := unpacked + batch.nbytes) > limits.FILE_BYTES:
+                    raise self.error(
+                        f"The file unpacks to more than {limits.FILE_BYTES // limits.MB:,} MB. Split it."
+                    )
                 for values in zip(*(column.to_pylist() for column in batch.columns), strict=True):
                     self._row += 1
                     if any(value is not None for value in values):

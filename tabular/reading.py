@@ -46,7 +46,7 @@ def open_table(
             copy = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(file, copy)
             file = copy
-        table = _table(file, name, expect, options or ReadOptions())
+        table = _table(stack, file, name, expect, options or ReadOptions())
         if table.encoding and not table.encoding.startswith("utf"):
             table.notes.append(f"{name}: read as {table.encoding}. If letters look wrong, name the encoding.")
         yield table
@@ -59,7 +59,9 @@ def _open(path: Path) -> IO[bytes]:
         raise TableError(f"{error.strerror}. Check the file's name and folder.", str(path)) from None
 
 
-def _table(file: IO[bytes], name: str, expect: Collection[str], options: ReadOptions) -> Table:
+def _table(
+    stack: ExitStack, file: IO[bytes], name: str, expect: Collection[str], options: ReadOptions
+) -> Table:
     if file.seek(0, os.SEEK_END) > limits.FILE_BYTES:
         raise TableError(f"The file is larger than {limits.FILE_BYTES // limits.MB:,} MB. Split it.", name)
     file.seek(0)
@@ -67,7 +69,7 @@ def _table(file: IO[bytes], name: str, expect: Collection[str], options: ReadOpt
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from tabular.workbook import Workbook
 
-        return Workbook(file, name, expect, options)
+        return Workbook(file, name, expect, options, stack.enter_context(tempfile.TemporaryFile()))
     if start.startswith(b"PAR1\x15"):
         from tabular.parquet import Parquet
 

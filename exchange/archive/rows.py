@@ -13,6 +13,8 @@ from assignment.models import Enrolment
 from exchange.archive.plan import COPIED
 from exchange.bulk import as_json, as_stored_time
 from projects.models import Item
+from projects.questions.markup import sanitised
+from surveys.models import ConsentText
 
 Convert = Callable[[Any], Any]
 _ITEM_LISTS = ("failed", "hasty", "told")
@@ -48,6 +50,8 @@ def converter(
         convert = ids[target] if target._meta.label in COPIED else lambda _: None
     elif field.model is Enrolment and field.name == "checks":
         return lambda checks: as_json(_with_new_items(checks, ids[Item]))
+    elif field.model is ConsentText and field.name == "html":
+        return sanitised  # pages show it as HTML, and anyone can edit an archive
     else:
         convert = _plain(field)
     return (lambda value: None if value is None else convert(value)) if field.null else convert

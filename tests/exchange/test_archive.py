@@ -19,6 +19,7 @@ from exchange.studies import restore_project
 from projects.definition import parse_study
 from projects.media import open_media, save_media
 from projects.models import Project
+from projects.questions.markup import sanitised
 from projects.versions import update_definition
 from surveys.consent import record_consent
 from tests.support.exchange import SURVEY, zipped
@@ -70,7 +71,7 @@ def contents(project):
         stored = getattr(row, field.attname)
         if field.related_model in rows and stored is not None:
             return [each.pk for each in rows[field.related_model]].index(stored)
-        return stored
+        return sanitised(stored) if field.name == "html" else stored
 
     # A person's checks hold item ids, and the rest are counters that tell the worker to look again.
     moving = ("id", "checks", "saves", "sweep", "next_rank", "revision")
@@ -102,6 +103,14 @@ def test_a_project_arrives_whole(lived_in, archive, institution):
     assert record_of(copy.enrolments.get(external_id="=ada"), "gold").failed == (
         copy.decisions.get().item_id,
     )
+
+
+def test_an_archive_cannot_put_markup_on_a_page(lived_in, institution, tmp_path):
+    lived_in.consent_texts.update(html='<p>Agreed</p><form action="/x"><script>1</script></form>')
+    write_archive(lived_in, tmp_path / "a.zip")
+    with (tmp_path / "a.zip").open("rb") as file:
+        copy, _ = restore_project(file, "a.zip", institution=institution)
+    assert copy.consent_texts.get().html == "<p>Agreed</p>"
 
 
 def test_no_way_in_is_packed_and_no_outsider_gets_a_role(lived_in, archive):

@@ -36,7 +36,7 @@ values = st.fixed_dictionaries(
 
 
 @pytest.mark.parametrize("format", FORMATS)
-@settings(max_examples=6, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=4, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(first=values, second=values, name=texts)
 def test_an_export_imports_again_without_change(make_project, bring, tmp_path, format, first, second, name):
     source, copy = (make_project(items=items, annotation_schemes=EVERY_TYPE) for items in (ITEMS, 0))

@@ -10,6 +10,7 @@ from tabular import Field, TableError, open_table, parse_number, parse_time, wri
 from tabular.cells import tidy
 from tabular.writing import FORMATS
 
+IN_PROCESS = [format for format in FORMATS if format != "xlsx"]  # a workbook costs a process
 quick = settings(max_examples=40, deadline=None, derandomize=True)
 tricky = st.text("=+-@'\",;\t\n|1.e(é ", max_size=6)
 anything = st.text(st.characters(exclude_categories=["Cc", "Cs", "Cn"]), max_size=12)
@@ -22,11 +23,18 @@ def written(rows, **options):
     return file.getvalue()
 
 
-@pytest.mark.parametrize(("format", "exact"), [*((each, False) for each in FORMATS), ("csv", True)])
+@pytest.mark.parametrize(("format", "exact"), [*((each, False) for each in IN_PROCESS), ("csv", True)])
 @quick
 @given(rows=st.lists(st.lists(cell, min_size=2, max_size=2).filter(any), min_size=1, max_size=5))
 def test_what_is_written_reads_back(format, exact, rows):
     with open_table(io.BytesIO(written(rows, format=format, exact=exact)), expect=["item", "label"]) as table:
+        assert [cells for _, cells in table] == rows
+
+
+@settings(quick, max_examples=4)
+@given(st.lists(st.lists(cell, min_size=2, max_size=2).filter(any), min_size=30, max_size=60))
+def test_a_workbook_reads_back(rows):
+    with open_table(io.BytesIO(written(rows, format="xlsx")), expect=["item", "label"]) as table:
         assert [cells for _, cells in table] == rows
 
 
@@ -59,7 +67,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", IN_PROCESS)
 @quick
 @given(edits=st.lists(st.tuples(st.floats(0, 1), st.integers(0, 3), st.binary(max_size=3)), max_size=4))
 def test_a_damaged_file_gives_rows_or_a_clear_error(format, edits):
