@@ -134,7 +134,7 @@ class ExportForm(forms.Form):
         tables = {name: entry.title for name, entry in TABLES.items() if trusted or not entry.sensitive}
         self.fields["table"] = forms.ChoiceField(
             label="What to export",
-            choices={EVERYTHING: "Everything, as a zip with a data dictionary", **tables},
+            choices={EVERYTHING: "Everything, as a zip", **tables},
         )
         if not trusted:
             del self.fields["survey_answers"]

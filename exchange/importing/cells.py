@@ -106,5 +106,5 @@ def _explained(
             "Delete all but one, or keep the last with --replace."
         )
     options = [label.name for label in question.options]
-    remedy = f" Choose from {listed(options)}." if options and "one of the options" in str(error) else ""
-    return at, f"{quoted(raw)} does not fit the question {quoted(scheme)}. {error}{remedy}"
+    reason = f"Choose from {listed(options)}." if options and "one of the options" in str(error) else error
+    return at, f"{quoted(raw)} does not fit the question {quoted(scheme)}. {reason}"

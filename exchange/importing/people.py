@@ -94,7 +94,9 @@ def store_at_the_end(session: Session, backgrounds: Mapping[str, Answer]) -> Non
         )
         respondents = people.values_list("external_id", "respondent_id")
         given = {respondent: backgrounds[name] for name, respondent in respondents if backgrounds.get(name)}
-        session.report.counts["surveys"] += store_backgrounds(session.project, given)
+        store_backgrounds(session.project, given)
+        # Not how many changed: that would let someone test a guess at a person's stored answer.
+        session.report.counts["surveys"] += len(given)
 
     if any(backgrounds.values()):
         session.last_writes.append(store)

@@ -39,7 +39,12 @@ def imports(request: StaffRequest, project: Project) -> HttpResponse:
                 project, form.cleaned_data["kind"], form.cleaned_data["file"], by=request.user
             )
             return redirect(record)
-    history = uploads.imports_of(project, request.user).select_related("requested_by").order_by("-pk")[:30]
+    history = (
+        uploads.imports_of(project, request.user)
+        .exclude(made_project=True)
+        .select_related("requested_by")
+        .order_by("-pk")[:30]
+    )
     return render(request, "exchange/imports.html", {"project": project, "form": form, "history": history})
 
 
