@@ -5,7 +5,7 @@ import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import IO, Generic, TypeVar
+from typing import IO, Any, Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -39,6 +39,6 @@ class Spool(Generic[T]):
 
 
 @contextmanager
-def spooled() -> Iterator[Spool[T]]:
+def spooled() -> Iterator[Spool[Any]]:
     with tempfile.TemporaryFile() as file:
         yield Spool(file)

@@ -2,7 +2,7 @@
 
 import marshal
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -33,7 +33,10 @@ def candidates(book: CalamineWorkbook, wanted: str | None) -> list[str]:
 
 
 def rows_of(sheet: CalamineSheet) -> Iterator[Row]:
-    for number, values in enumerate(sheet.iter_rows(preserve_errors=True) if sheet.start else (), 1):
+    if sheet.start is None:
+        return
+    rows: Iterator[Iterable[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, values in enumerate(rows, 1):
         cells = list(map(text_of, values))
         if max(map(len, cells), default=0) > limits.CELL_CHARACTERS:
             raise TableError(

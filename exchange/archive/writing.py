@@ -78,7 +78,7 @@ def _write_rows(package: zipfile.ZipFile, name: str, rows: QuerySet[Any], column
 
 
 def _manifest(project: Project, rows: dict[str, int]) -> dict[str, Any]:
-    definitions = project.definitions.order_by("version").values(
+    definitions = project.definitions.order_by("version").values_list(
         "version", "data", "created_at", "author__email"
     )
     return {
@@ -90,5 +90,7 @@ def _manifest(project: Project, rows: dict[str, int]) -> dict[str, Any]:
         "simulated": project.simulated,
         "created_at": project.created_at,
         "rows": rows,
-        "definitions": [{"author": each.pop("author__email"), **each} for each in definitions],
+        "definitions": [
+            dict(zip(("version", "data", "created_at", "author"), each, strict=True)) for each in definitions
+        ],
     }
