@@ -8,6 +8,7 @@ from aril.exchanging import Slug, progress_bar, project_named
 
 if TYPE_CHECKING:
     from accounts.models import Institution
+    from projects.models import Project
 
 app = typer.Typer()
 project = typer.Typer(no_args_is_help=True, help="Create, list, archive and move projects.")
@@ -44,7 +45,6 @@ def create(
     with refusing(StudyFileError):
         loaded = load_study(study)
     open_site()
-    from assignment.links import join_url, shared_link
     from exchange.imports import REFUSALS
     from exchange.studies import create_study
     from projects.versions import free_slug
@@ -63,9 +63,17 @@ def create(
         "\n".join(report.lines() if report.counts.total() else ["It has no items yet.", *report.notes])
     )
     later = f"It is a draft. Once you run `aril project open {made.slug}`, annotators join at:"
-    typer.echo("It is open. Annotators join at:" if open_now else later)
-    if link := shared_link(made):
-        typer.echo(join_url(link))
+    _show_link(made, "It is open. Annotators join at:" if open_now else later)
+
+
+def _show_link(project: "Project", heading: str) -> None:
+    """The plain link goes last, for people to click and for scripts to read."""
+    from assignment.links import join_url, shared_link
+
+    if link := shared_link(project):
+        if (for_prolific := join_url(link)) != link.url:
+            typer.echo(f"For Prolific, use this study URL:\n{for_prolific}")
+        typer.echo(f"{heading}\n{link.url}")
 
 
 @project.command("list")
@@ -81,14 +89,13 @@ def list_projects() -> None:
 def _set_status(slug: str, status: str) -> None:
     found = project_named(slug)
     from accounts.errors import Refusal
-    from assignment.links import join_url, shared_link
     from projects.lifecycle import set_status
 
     with refusing(Refusal):
         set_status(found, status, by=None)
     typer.echo(f"{slug} is {status}.")
-    if status == "open" and (link := shared_link(found)):
-        typer.echo(join_url(link))
+    if status == "open":
+        _show_link(found, "Annotators join at:")
 
 
 @project.command("open")
