@@ -8,6 +8,8 @@ from django.db.models.functions import Concat
 from accounts.models import AuditEvent
 from assignment.models import Enrolment
 from assignment.progress import progress_of
+from exchange.models import Import
+from jobs.models import Job
 from projects.models import Item, Project
 from studio.models import Tally
 
@@ -16,13 +18,16 @@ SMALL = 5000
 
 
 def stale(projects: QuerySet[Project]) -> QuerySet[Project]:
-    """Progress moves only with an audited action, a new item or a saved answer. Each is cheap to notice."""
+    """Progress moves only with an audited action, a job, an import, a new item or a saved answer."""
     events = AuditEvent.objects.filter(project_slug=OuterRef("slug")).order_by("-pk").values("pk")
     items = Item.objects.filter(project=OuterRef("pk"), kind=Item.Kind.DATA).order_by("-pk").values("pk")
+    jobs = Job.objects.filter(project=OuterRef("pk"), finished_at__isnull=False).order_by("-pk").values("pk")
+    imports = (
+        Import.objects.filter(project=OuterRef("pk"), state=Import.State.DONE).order_by("-pk").values("pk")
+    )
     people = Enrolment.objects.filter(project=OuterRef("pk")).values("project")
     signs = (
-        Subquery(events[:1]),
-        Subquery(items[:1]),
+        *(Subquery(latest[:1]) for latest in (events, jobs, imports, items)),
         Subquery(people.annotate(n=Sum(F("saves") + 1)).values("n")),
     )
     stamp = Concat(*(part for sign in signs for part in (sign, Value(":"))), output_field=CharField())
