@@ -83,7 +83,10 @@ def site_links(request: Any, name: str) -> list[Link]:
     if not request.user.is_authenticated:
         return []
     urls = {page.label: reverse(page.route) for page in declared(name) if page.shown_to(request.user)}
-    here = nearest(list(urls.values()), request.path)
+    # Every address is under the home page's, but only a project's pages belong to it.
+    here = nearest([url for url in urls.values() if url != "/"], request.path)
+    if not here and (request.path == "/" or hasattr(request, "project")):
+        here = "/"
     return [Link(label, url, url == here) for label, url in urls.items()]
 
 

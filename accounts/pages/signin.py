@@ -22,11 +22,12 @@ PUBLIC = {
     "account_reset_password_from_key", "account_reset_password_from_key_done", "mfa_authenticate",
 }  # fmt: skip
 SIGNED_IN = {
-    "account_request_reauthentication_code", "account_confirm_reauthentication_code",
     "account_reauthenticate", "account_change_password", "account_set_password", "mfa_index",
     "mfa_reauthenticate", "mfa_activate_totp", "mfa_deactivate_totp", "mfa_view_recovery_codes",
     "mfa_generate_recovery_codes", "mfa_download_recovery_codes",
 }  # fmt: skip
+if settings.MAIL_IS_SET_UP:
+    SIGNED_IN |= {"account_request_reauthentication_code", "account_confirm_reauthentication_code"}
 
 public = declare(Audience.PUBLIC)
 
