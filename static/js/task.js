@@ -42,7 +42,7 @@ function keepDraft() {
 // The server draws the draft, as it would a form with a mistake, so this works for every kind of question.
 function restoreDraft(slot) {
   const draft = stored(draftKey(slot));
-  if (!draft) return false;
+  if (!draft || touched) return false;
   const values = new FormData();
   for (const [name, value] of new URLSearchParams(draft)) values.append(name, value);
   values.set("csrfmiddlewaretoken", form.elements.csrfmiddlewaretoken.value);
@@ -105,13 +105,15 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
   }
 });
 
-for (const failure of ["htmx:sendError", "htmx:timeout"]) {
-  document.addEventListener(failure, () => {
-    showTrouble("offline");
-    request.retry = setTimeout(sendAgain, 5000);
-  });
+function waitForServer() {
+  showTrouble("offline");
+  request.retry = setTimeout(sendAgain, 5000);
 }
+
+for (const failure of ["htmx:sendError", "htmx:timeout"]) document.addEventListener(failure, waitForServer);
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  // These come while the site or its database restarts.
+  if ([502, 503, 504].includes(xhr.status)) return waitForServer();
   request.unsent = null;
   showTrouble([401, 403].includes(xhr.status) ? "signed-out" : "failed");
 });

@@ -114,6 +114,16 @@ def test_a_dropped_connection_keeps_the_answer_and_sends_it_later(tab, person):
     assert tones(person) == ["rude"]
 
 
+def test_an_answer_is_sent_again_after_the_site_restarts(tab, person):
+    tab.clock.install()
+    tab.route("**/items/", lambda route: route.fulfill(status=503), times=1)
+    tab.keyboard.type("2\n")
+    expect(tab.get_by_role("alert")).to_contain_text("Not saved yet.")
+    tab.clock.fast_forward(5000)
+    at(tab, "Item 2 of 4")
+    assert tones(person) == ["rude"]
+
+
 def test_an_expired_sign_in_keeps_the_answer_for_the_next_visit(tab, person, live_server):
     tab.context.clear_cookies()
     tab.keyboard.type("2\n")
