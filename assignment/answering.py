@@ -5,10 +5,26 @@ from typing import Any
 from django.utils import timezone
 
 from assignment import picking, sql
+from assignment.joining import Refusal, Refused
 from assignment.leases import quota_left, release
 from assignment.locking import locked
 from assignment.models import Answer, Enrolment
 from projects.models import Item
+
+# Time on one item is paid for up to this, or the lease if that is longer. Beyond it, the person was away.
+PAID_MINUTES = 30
+
+
+def note_work(enrolment: Enrolment, answer: Answer, seconds: float | None) -> None:
+    most = 60 * max(enrolment.project.study.assignment.lease_minutes, PAID_MINUTES)
+    enrolment.seconds += min(seconds or 0, most)
+    enrolment.last_seen_at = answer.answered_at
+
+
+def require_present(enrolment: Enrolment) -> None:
+    """A request may have begun before its sender withdrew. Call with the enrolment locked."""
+    if enrolment.status == Enrolment.Status.WITHDRAWN:
+        raise Refused(Refusal.NO_LINK)
 
 
 def new_answer(enrolment: Enrolment, item: Item, seconds: float | None, **fields: Any) -> Answer:
@@ -24,10 +40,10 @@ def new_answer(enrolment: Enrolment, item: Item, seconds: float | None, **fields
 
 
 def store(enrolment: Enrolment, answer: Answer) -> bool:
+    require_present(enrolment)
     stored = sql.insert_unless_present(answer)
     if stored:
-        enrolment.seconds += answer.seconds or 0
-        enrolment.last_seen_at = answer.answered_at
+        note_work(enrolment, answer, answer.seconds)
     return stored
 
 
@@ -82,6 +98,7 @@ def revise_answer(
 ) -> Answer:
     """Replace the person's answer, keeping the earlier one."""
     with locked(enrolment):
+        require_present(enrolment)
         answer = enrolment.answers.given().get(item=item)
         if values != answer.values:
             answer.revisions.create(
@@ -89,9 +106,9 @@ def revise_answer(
             )
             answer.values, answer.version = values, enrolment.project.version
             answer.shown_order = shown_order
-            answer.answered_at = enrolment.last_seen_at = timezone.now()
+            answer.answered_at = timezone.now()
             answer.seconds = (answer.seconds or 0) + seconds if seconds else answer.seconds
             answer.save(update_fields=["values", "shown_order", "version", "answered_at", "seconds"])
             enrolment.saves += 1
-            enrolment.seconds += seconds or 0
+            note_work(enrolment, answer, seconds)
         return answer

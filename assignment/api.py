@@ -16,6 +16,7 @@ from projects.rest import ProjectEndpoint
 
 class EnrolmentSerializer(serializers.ModelSerializer[Enrolment]):
     annotator = serializers.CharField(source="external_id")
+    stage = serializers.ChoiceField(Enrolment.Stage.choices, source="stage_reached")
 
     class Meta:
         model = Enrolment
@@ -73,7 +74,7 @@ class Enrolments(ProjectEndpoint):
     @extend_schema(responses=EnrolmentSerializer(many=True), operation_id="enrolments_list")
     def get(self, request: Request, slug: str) -> Response:
         """Everyone who has consented or was imported, with their progress and time."""
-        return self.page_of(self.project.enrolments.all())
+        return self.page_of(self.project.enrolments.select_related("respondent"))
 
 
 class OneEnrolment(ProjectEndpoint):

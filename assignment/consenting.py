@@ -9,7 +9,7 @@ from assignment.locking import locked
 from assignment.models import Enrolment
 from projects.models import Project
 from projects.questions import Answer
-from surveys.barring import is_barred
+from surveys.barring import name_of, readmit
 from surveys.consent import digest_of, record_consent
 from surveys.models import Respondent
 
@@ -31,7 +31,7 @@ def give_consent(enrolment: Enrolment, answers: Answer) -> None:
 
 @transaction.atomic
 def join_with_consent(project: Project, visitor: Visitor, answers: Answer, *, address: str = "") -> Annotator:
-    if visitor.external_id and is_barred(project, visitor.external_id):
+    if not readmit(project, name_of(visitor.external_id, visitor.user_id)):
         raise Refused(Refusal.ID_TAKEN)
     annotator = enrol(project, visitor, address=address)
     give_consent(annotator.enrolment, answers)

@@ -34,11 +34,11 @@ def page_of(enrolment: Enrolment) -> str:
     if enrolment.status != Enrolment.Status.ACTIVE:
         return STOPPED
     consented = digest_of(project.study) in ("", enrolment.consent_digest)
-    # A code that was earned stays in reach, whatever becomes of the study.
     if enrolment.stage == Stage.DONE:
         return Stage.DONE
     if project.status != Project.Status.OPEN:
-        return STOPPED
+        # A code that was earned stays in reach, whatever becomes of the study.
+        return Stage.DONE if enrolment.finished_at else STOPPED
     return enrolment.stage if consented else Stage.CONSENT
 
 
@@ -53,6 +53,13 @@ def move_to(enrolment: Enrolment, stage: str) -> None:
         enrolment.last_seen_at = timezone.now()
         if stage == Stage.DONE:
             enrolment.finished_at = enrolment.last_seen_at
+
+
+def cut_short(enrolment: Enrolment) -> None:
+    """The study, not the person, has ended their work. If they did any, it earns the completion code."""
+    with locked(enrolment):
+        if enrolment.answered and enrolment.status == Enrolment.Status.ACTIVE:
+            enrolment.finished_at = enrolment.finished_at or timezone.now()
 
 
 def advance(enrolment: Enrolment, finished: str) -> None:

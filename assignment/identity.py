@@ -11,6 +11,7 @@ from django.utils.crypto import constant_time_compare
 
 from assignment import sql
 from assignment.models import Enrolment
+from assignment.models.links import new_token
 from projects.models import Project
 
 REMEMBER_FOR = timedelta(days=365)
@@ -25,6 +26,8 @@ class Visitor:
     link_id: int | None = None
     user_id: int | None = None
     platform_ids: dict[str, str] = field(default_factory=dict)
+    # Becomes their enrolment's, so that a second click on "I agree" is known to come from the same browser.
+    secret: str = field(default_factory=new_token)
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,8 @@ def forget(response: HttpResponseBase, project: Project) -> None:
 
 def visitor_of(request: HttpRequest, project: Project) -> Visitor | None:
     cookie = read_cookie(request, project.slug)
-    return Visitor(**cookie["visitor"]) if cookie.get("project") == project.pk else None
+    visitor = Visitor(**cookie["visitor"]) if cookie.get("project") == project.pk else None
+    return visitor if visitor and visitor.user_id in (None, request.user.pk) else None
 
 
 def annotator_of(request: HttpRequest, slug: str) -> Annotator | None:

@@ -51,6 +51,8 @@ def require_open(project: Project) -> None:
 def require_room(project: Project, visitor: Visitor) -> None:
     """Turn a newcomer away now, before they spend time on consent and the survey."""
     require_open(project)
+    if project.study.survey_questions and project.study.survey.erased_by(timezone.now().date()):
+        raise Refused(Refusal.CLOSED)
     if visitor.link_id and not JoinLink.objects.filter(pk=visitor.link_id, revoked_at=None).exists():
         raise Refused(Refusal.LINK_REVOKED)
     if open_items(project).first() is None:
@@ -63,7 +65,7 @@ def returning(project: Project, visitor: Visitor) -> Annotator | None:
     if visitor.origin == Origin.ACCOUNT:
         found = project.enrolments.filter(user_id=visitor.user_id or 0).first()
     elif visitor.origin == Origin.INVITATION:
-        found = project.enrolments.filter(link_id=visitor.link_id).first()
+        found = project.enrolments.filter(link_id=visitor.link_id, link__revoked_at=None).first()
     else:
         found = project.enrolments.filter(external_id=visitor.external_id).first()
         if (
@@ -72,7 +74,9 @@ def returning(project: Project, visitor: Visitor) -> Annotator | None:
             and found.origin not in (Origin.PLATFORM, Origin.IMPORT)
         ):
             raise Refused(Refusal.ID_TAKEN)
-    return Annotator(found, trusted=visitor.origin != Origin.PLATFORM) if found else None
+    if found is None:
+        return None
+    return Annotator(found, trusted=visitor.origin != Origin.PLATFORM or visitor.secret == found.secret)
 
 
 def address_of(request: HttpRequest, project: Project) -> str:
@@ -101,6 +105,7 @@ def enrol(project: Project, visitor: Visitor, *, address: str = "") -> Annotator
         link_id=visitor.link_id,
         user_id=visitor.user_id,
         platform_ids=visitor.platform_ids,
+        secret=visitor.secret,
         address=address,
         respondent=Respondent.objects.create(project=project),
     )

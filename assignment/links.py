@@ -20,10 +20,10 @@ def create_link(project: Project, *, by: User | None, label: str = "", personal:
 @transaction.atomic
 def revoke_link(link: JoinLink, *, by: User | None) -> None:
     """Those who joined by a shared link carry on. Revoking an invitation also signs its person out."""
+    if link.personal:  # The person before the link, as in a withdrawal, or the two could deadlock.
+        link.enrolments.update(secret=new_token())
     link.revoked_at = timezone.now()
     link.save(update_fields=["revoked_at"])
-    if link.personal:
-        link.enrolments.update(secret=new_token())
     audit.record("link.revoked", link.project, by=by, link=link.pk)
 
 

@@ -42,7 +42,7 @@ def personal_data(enrolment: Enrolment, *, with_survey: bool) -> dict[str, Any]:
 
 def _labels(enrolment: Enrolment) -> list[dict[str, Any]]:
     earlier = defaultdict(list)
-    revisions = Revision.objects.filter(answer__enrolment=enrolment).order_by("version")
+    revisions = Revision.objects.filter(answer__enrolment=enrolment).order_by("pk")
     for answer, values, at in revisions.values_list("answer_id", "values", "answered_at"):
         earlier[answer].append({"answers": values, "at": at})
     # Items are numbered, not named: an id could tell someone at work which of them are checks.

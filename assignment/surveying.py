@@ -7,7 +7,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.views.decorators.debug import sensitive_variables
 
-from assignment.flow import Stage, advance, move_to, stages_of
+from assignment.flow import Stage, advance, cut_short, move_to, stages_of
 from assignment.leases import release
 from assignment.locking import locked
 from assignment.models import Enrolment
@@ -86,7 +86,7 @@ def save_page(enrolment: Enrolment, page: Phase, values: Answer, *, blind: bool 
                 return _turn_away(enrolment, "screened_out")
             if not _take_places(enrolment, progress.answers):
                 return _turn_away(enrolment, "over_quota")
-        derived.regroup(project, progress.respondent_id, progress.answers)
+        derived.regroup(project, progress.respondent_id, page, progress.answers)
         if progress.next_page(blind=blind) is None:
             _finish(enrolment, progress, page.type)
 
@@ -124,6 +124,7 @@ def _turn_away(enrolment: Enrolment, reason: str) -> None:
         forget_answers(enrolment.project, enrolment.respondent_id or 0)
         scrub_soon()
     state.count(enrolment.project, reason)
+    cut_short(enrolment)
     set_status(enrolment, Status.SCREENED_OUT)
 
 
@@ -132,7 +133,7 @@ def dropouts(project: Project) -> QuerySet[Enrolment]:
     survey, now = project.study.survey, timezone.now()
     absent = Q(answered=0, seen__lt=now - timedelta(minutes=survey.hold_minutes))
     absent |= Q(seen__lt=now - timedelta(days=survey.hold_days))
-    unfinished = Q(status=Status.ACTIVE) & ~Q(stage__in=[Stage.POSTSTUDY, Stage.DONE])
+    unfinished = Q(status=Status.ACTIVE, finished_at=None) & ~Q(stage=Stage.POSTSTUDY)
     unfinished &= ~Q(origin=Enrolment.Origin.IMPORT)
     ended = Q(status__in=[Status.REMOVED, Status.FAILED_CHECKS, Status.SCREENED_OUT])
     people = project.enrolments.alias(seen=Coalesce("last_seen_at", "created_at"))

@@ -13,7 +13,7 @@ from assignment.models.links import new_token
 from assignment.queue import recount_items
 from projects import audit
 from surveys import state
-from surveys.barring import bar
+from surveys.barring import bar, name_of
 from surveys.consent import promised_on_withdrawal
 from surveys.erasing import follow_through, forget_answers
 from surveys.models import Consent
@@ -35,8 +35,9 @@ def withdraw(enrolment: Enrolment, *, by: User | None) -> None:
         state.lock(project)
         removing = removes_labels(enrolment)
         # Coming back would undo a screening or a moderator's decision, or label the same items twice.
-        if enrolment.status != Status.ACTIVE or (enrolment.answered and not removing):
-            bar(project, enrolment.external_id)
+        may_rejoin = enrolment.status == Status.ACTIVE and (removing or not enrolment.answered)
+        for name in {enrolment.external_id, name_of(enrolment.external_id, enrolment.user_id)}:
+            bar(project, name, may_rejoin=may_rejoin)
         if enrolment.respondent_id:
             forget_answers(project, enrolment.respondent_id)
             Consent.objects.filter(respondent_id=enrolment.respondent_id).update(

@@ -39,10 +39,10 @@ def store_backgrounds(project: Project, backgrounds: Mapping[int, Mapping[str, V
     An answer that someone gave on the survey's own pages is never replaced. A blank changes nothing, and
     CONSENT_REVOKED or DATA_EXPIRED removes what an earlier import stored.
     """
-    erase_on = project.study.survey.erase_on
-    if erase_on and erase_on <= timezone.now().date() and any(backgrounds.values()):
+    survey = project.study.survey
+    if survey.erased_by(timezone.now().date()) and any(backgrounds.values()):
         raise PastErasureDate(
-            f"This study promised to erase survey answers on {erase_on}, so it takes no more."
+            f"This study promised to erase survey answers on {survey.erase_on}, so it takes no more."
         )
     locked = state.lock(project)
     ours = set(project.respondents.filter(erased=False).values_list("pk", flat=True))

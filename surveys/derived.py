@@ -4,10 +4,11 @@ from collections import defaultdict
 
 from django.db import transaction
 
+from projects.definition.phases import Phase
 from projects.models import Project
 from projects.questions import Answer
 from surveys import state
-from surveys.dividing import divider
+from surveys.dividing import depends_on_everyone, divider
 from surveys.models import Place, Respondent, SurveyState
 from surveys.quotas import Quotas
 from surveys.reading import read_backgrounds
@@ -32,31 +33,37 @@ def apply_definition(project: Project) -> None:
 
 
 def rebuild(project: Project, locked: SurveyState) -> None:
-    study, backgrounds = project.study, read_backgrounds(project)
-    group_by = study.nutmeg.group_by
-    group_of = divider(study, group_by[0], backgrounds.values()) if group_by else None
-    quotas, moved, places = Quotas(study), defaultdict(list), []
-    for pk, stored, away in project.respondents.values_list("pk", "group", "resume_stage"):
-        answers = backgrounds.get(pk, {})
-        if (group := group_of(answers) if group_of else "") != stored:
-            moved[group].append(pk)
-        if not away:
-            places += [Place(project=project, respondent_id=pk, quota=key) for key in quotas.needed(answers)]
-    for group, people in moved.items():
-        for start in range(0, len(people), CHUNK):
-            Respondent.objects.filter(pk__in=people[start : start + CHUNK]).update(group=group)
+    backgrounds, quotas = read_backgrounds(project), Quotas(project.study)
+    _regroup_all(project, backgrounds)
+    present = project.respondents.filter(resume_stage="").values_list("pk", flat=True)
+    places = [
+        Place(project=project, respondent_id=pk, quota=key)
+        for pk in present
+        for key in quotas.needed(backgrounds.get(pk, {}))
+    ]
     Place.objects.filter(project=project).delete()
     Place.objects.bulk_create(places)
     locked.digest = project.digest
     locked.save()
 
 
-def regroup(project: Project, respondent_id: int, answers: Answer) -> None:
+def _regroup_all(project: Project, backgrounds: dict[int, Answer]) -> None:
+    study, moved = project.study, defaultdict(list)
+    group_by = study.nutmeg.group_by
+    group_of = divider(study, group_by[0], backgrounds.values()) if group_by else None
+    for pk, stored in project.respondents.values_list("pk", "group"):
+        if (group := group_of(backgrounds.get(pk, {})) if group_of else "") != stored:
+            moved[group].append(pk)
+    for group, people in moved.items():
+        for start in range(0, len(people), CHUNK):
+            Respondent.objects.filter(pk__in=people[start : start + CHUNK]).update(group=group)
+
+
+def regroup(project: Project, respondent_id: int, page: Phase, answers: Answer) -> None:
+    """After one person has saved a page. Call with the survey locked."""
     study = project.study
-    # A group that comes from imported columns alone is left as the import set it.
     for name in study.nutmeg.group_by[:1]:
-        if any(
-            source.partition(".")[0] in study.part_of or source in study.part_of
-            for source in study.survey.sources_of(name)
-        ):
+        if not depends_on_everyone(study, name):
             Respondent.objects.filter(pk=respondent_id).update(group=divider(study, name)(answers))
+        elif any(page.form.question_for(source) for source in study.survey.sources_of(name)):
+            _regroup_all(project, read_backgrounds(project))

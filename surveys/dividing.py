@@ -29,7 +29,7 @@ def value_of(answers: Mapping[str, Value], name: str) -> Value:
 
 
 def divider(study: Study, name: str, everyone: Collection[Answer] = ()) -> Divider:
-    """For a grouping, a question or a column. `everyone` serves only to band numbers with no bands."""
+    """For a grouping, a question or a column. `everyone` is needed only if `depends_on_everyone`."""
     grouping = study.survey.groupings.get(name)
     if grouping and grouping.cross:
         sides = [divider(study, side, everyone) for side in grouping.cross]
@@ -53,6 +53,16 @@ def divider(study: Study, name: str, everyone: Collection[Answer] = ()) -> Divid
         return known[key]
 
     return group_of
+
+
+def depends_on_everyone(study: Study, name: str) -> bool:
+    """Whether other people's answers decide a person's group: its bands, or its spelling."""
+    grouping = study.survey.groupings.get(name)
+    if grouping and grouping.cross:
+        return any(depends_on_everyone(study, side) for side in grouping.cross)
+    question = study.survey_question(grouping.question if grouping else name)
+    bands = grouping.bands if grouping else isinstance(question, Numeric) and question.bands
+    return not (bands or (question and question.options))
 
 
 def usual_spellings(everyone: Collection[Answer], name: str) -> dict[str, str]:

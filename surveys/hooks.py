@@ -35,7 +35,8 @@ def not_ready(project: Project) -> Iterator[str]:
 
 
 def _already_past(study: Study) -> Iterator[str]:
-    if (day := study.survey.erase_on) and day <= timezone.now().date():
+    if study.survey.erased_by(timezone.now().date()):
+        day = study.survey.erase_on
         yield f"The day for erasing survey answers, {day}, is not in the future. Choose a later one."
 
 

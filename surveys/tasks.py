@@ -22,5 +22,5 @@ def follow_definitions() -> None:
 def erase_what_is_due() -> None:
     today = timezone.now().date()
     for project in Project.objects.filter(pk__in=Response.objects.values("project")):
-        if (day := project.study.survey.erase_on) and day <= today:
+        if project.study.survey.erased_by(today):
             erase_all_answers(project, by=None)

@@ -56,6 +56,7 @@ class Enrolment(models.Model):
     stage = models.CharField(max_length=14, choices=Stage, default=Stage.CONSENT)
     created_at = models.DateTimeField(default=timezone.now)
     last_seen_at = models.DateTimeField(null=True)
+    # When they earned the completion code, which nothing takes away.
     finished_at = models.DateTimeField(null=True)
 
     # Real items answered, which is what the quota counts, and the time spent on items of any kind.
@@ -82,3 +83,8 @@ class Enrolment(models.Model):
 
     def __str__(self) -> str:
         return self.external_id
+
+    @property
+    def stage_reached(self) -> str:
+        """What staff are shown. Being sent back for a place would tell which quota a person is under."""
+        return (self.respondent and self.respondent.resume_stage) or self.stage

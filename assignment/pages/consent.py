@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.rules import Audience, declare
 from assignment.consenting import give_consent, join_with_consent
-from assignment.flow import Stage, page_of
+from assignment.flow import Stage, cut_short, page_of
 from assignment.identity import (
     Annotator,
     Visitor,
@@ -21,7 +21,7 @@ from assignment.identity import (
 )
 from assignment.joining import Refusal, address_of, require_open
 from assignment.pages.access import onward, respond, turn_away
-from assignment.pages.endings import exit_for
+from assignment.pages.endings import exit_for, exit_of
 from projects.models import Project
 from projects.questions import WHOLE_FORM
 from surveys.consent import Verdict, count_refusal, digest_of, form_of, has_gate, read_reply, wording
@@ -49,12 +49,15 @@ def show(
 
 
 def refuse(request: HttpRequest, project: Project, who: Annotator | Visitor) -> HttpResponse:
-    enrolment = who.enrolment if isinstance(who, Annotator) else None
-    context = {"project": project, "enrolment": enrolment, "exit": exit_for(project, "no_consent")}
-    response = render(request, "assignment/no_consent.html", context)
-    if enrolment is None:
-        count_refusal(project)
-        forget(response, project)
+    if isinstance(who, Annotator):
+        if who.enrolment.stage != Stage.CONSENT:  # The terms changed while they worked.
+            cut_short(who.enrolment)
+        context = {"enrolment": who.enrolment, "exit": exit_of(who.enrolment, "no_consent")}
+        return render(request, "assignment/no_consent.html", {"project": project, **context})
+    count_refusal(project)
+    context = {"enrolment": None, "exit": exit_for(project, "no_consent")}
+    response = render(request, "assignment/no_consent.html", {"project": project, **context})
+    forget(response, project)
     return response
 
 

@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.urls import path, reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
-from assignment.flow import STOPPED, Stage, advance, move_to
+from assignment.flow import STOPPED, Stage, advance, cut_short, move_to
 from assignment.identity import Annotator
 from assignment.joining import require_open
 from assignment.leases import NoItem, expire_leases, has_work_for, next_item
@@ -36,6 +36,12 @@ def exit_for(project: Project, outcome: Outcome) -> Exit:
     return Exit(code, project.study.return_url_for(code))
 
 
+def exit_of(enrolment: Enrolment, otherwise: Outcome | None = None) -> Exit | None:
+    """The completion code once it is earned, whatever happened afterwards."""
+    outcome = "completed" if enrolment.finished_at else otherwise
+    return exit_for(enrolment.project, outcome) if outcome else None
+
+
 def out_of_items(request: HttpRequest, enrolment: Enrolment, why: NoItem) -> HttpResponse:
     if why is NoItem.RESERVED:
         return go_to(request, reverse("assignment:wait", args=[enrolment.project.slug]))
@@ -49,11 +55,11 @@ def out_of_items(request: HttpRequest, enrolment: Enrolment, why: NoItem) -> Htt
 def wait(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     """What is left is reserved. Someone who has already worked need not wait for their code."""
     enrolment = annotator.enrolment
-    if request.method == "POST" and enrolment.answered:
-        return out_of_items(request, enrolment, NoItem.FINISHED)
     expire_leases()
     if next_item(enrolment) is not NoItem.RESERVED:
         return onward(request, enrolment)
+    if request.method == "POST" and enrolment.answered:
+        return out_of_items(request, enrolment, NoItem.FINISHED)
     context = {"project": enrolment.project, "enrolment": enrolment, "retry_seconds": RETRY_SECONDS}
     return render(request, "assignment/wait.html", context)
 
@@ -75,12 +81,12 @@ def done(request: HttpRequest, annotator: Annotator) -> HttpResponse:
 @annotator_view(STOPPED)
 def stopped(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     enrolment, project = annotator.enrolment, annotator.enrolment.project
-    outcome = OUTCOMES.get(enrolment.status)
     if enrolment.status == Enrolment.Status.ACTIVE:
         if project.status in (Project.Status.DRAFT, Project.Status.PAUSED) or not enrolment.answered:
             require_open(project)
-        outcome = "completed"  # The study closed while they worked, and their work still earns the code.
-    context = {"project": project, "enrolment": enrolment, "exit": outcome and exit_for(project, outcome)}
+        cut_short(enrolment)
+    way_out = exit_of(enrolment, OUTCOMES.get(enrolment.status))
+    context = {"project": project, "enrolment": enrolment, "exit": way_out}
     return render(request, "assignment/stopped.html", context)
 
 

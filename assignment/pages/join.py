@@ -84,4 +84,4 @@ def enter(request: HttpRequest, slug: str) -> HttpResponseBase:
     return respond(request, project, lambda: admit(request, project, visitor))
 
 
-urlpatterns = [path("join/<str:token>/", join, name="join"), path("study/<slug:slug>/", enter, name="enter")]
+urlpatterns = [path("join/<slug:token>/", join, name="join"), path("study/<slug:slug>/", enter, name="enter")]

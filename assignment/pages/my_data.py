@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from assignment.flow import url_of
 from assignment.identity import Annotator, forget
 from assignment.pages.access import annotator_view
-from assignment.pages.endings import exit_for
+from assignment.pages.endings import exit_of
 from assignment.personal_data import download_of, personal_data
 from assignment.withdrawal import removes_labels, withdraw
 from surveys.models import Consent
@@ -44,7 +44,7 @@ def my_data(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     context = {
         "project": project,
         "removes_labels": removes_labels(enrolment),
-        "exit": enrolment.finished_at and exit_for(project, "completed"),
+        "exit": exit_of(enrolment),
     }
     withdraw(enrolment, by=None)
     response = render(request, "assignment/withdrawn.html", context)

@@ -67,6 +67,9 @@ class Survey(Section):
     def groupings(self) -> dict[str, Grouping]:
         return {grouping.name: grouping for grouping in self.groups}
 
+    def erased_by(self, day: date) -> bool:
+        return self.erase_on is not None and self.erase_on <= day
+
     def sources_of(self, name: str) -> list[str]:
         """The questions that a grouping reads. A question reads itself."""
         if (grouping := self.groupings.get(name)) is None:

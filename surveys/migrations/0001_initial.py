@@ -31,6 +31,7 @@ class Migration(migrations.Migration):
             name='Barred',
             fields=[
                 ('mark', models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ('may_rejoin', models.BooleanField(default=False)),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='projects.project')),
             ],
         ),

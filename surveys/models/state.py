@@ -37,10 +37,11 @@ class Sweep(models.Model):
 
 
 class Barred(models.Model):
-    """A keyed hash of a withdrawn id that may not join again. It leads to no enrolment, label or answer."""
+    """A keyed hash of a withdrawn id. It leads to no enrolment, label or answer."""
 
     mark = models.CharField(max_length=64, primary_key=True)
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    may_rejoin = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.mark

@@ -1,3 +1,4 @@
+from copy import deepcopy
 from decimal import Decimal
 
 import pytest
@@ -208,3 +209,28 @@ def test_a_manager_invites_people_in_the_browser(worked, owner_page):
     assert owner_page.get_by_label("Address of <b>Rater 2</b>").is_visible()
     assert_accessible(owner_page)
     assert worked.join_links.filter(personal=True).count() == 2
+
+
+def test_a_double_click_on_consent_leaves_the_browser_trusted(make_project):
+    project = make_project(login=PROLIFIC)
+    page, stranger = (arrive(shared_link(project), PROLIFIC_PID="007") for _ in range(2))
+    path, before = page.request["PATH_INFO"], deepcopy(page.client.cookies)
+    page.client.post(path)
+    page.client.cookies = before  # The browser drops the first reply.
+    assert who(page.client.post(path, follow=True), project).trusted
+    assert not who(stranger.client.post(path, follow=True), project).trusted
+
+
+def test_a_consent_page_left_open_outlives_neither_an_invitation_nor_a_sign_in(project, owner, owner_client):
+    invitation = create_link(project, by=owner, personal=True)
+    left_open = arrive(invitation)
+    join(invitation)
+    revoke_link(invitation, by=owner)
+    assert left_open.client.post(left_open.request["PATH_INFO"], follow=True).status_code == 410
+    path = owner_client.get(reverse("assignment:enter", args=[project.slug])).url
+    del owner_client.cookies["sessionid"]
+    assert (owner_client.post(path).status_code, project.enrolments.count()) == (403, 1)
+
+
+def test_a_link_with_a_nul_is_not_found(project):
+    assert Client().get("/join/a%00b/").status_code == 404

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from assignment.status import set_status
 from projects.definition import StudyFileError, parse_study
+from surveys.groups import groups_by
 from surveys.models import Place
 from surveys.reading import read_backgrounds
 from tests.support.studies import DEFAULTS, label
@@ -117,3 +118,21 @@ def test_a_new_quota_counts_those_already_in(make_project):
 def test_mistakes_name_their_remedy(survey, message):
     with pytest.raises(StudyFileError, match=message):
         parse_study(DEFAULTS | {"phases": PHASES, "survey": survey})
+
+
+def test_staff_cannot_tell_whose_place_was_given_away(make_project, owner_client):
+    project = make_project(phases=PHASES, survey=ONE_HINDI)
+    arrives(project, "Hindi")
+    arrives(project, "Welsh")
+    away(project, hours=2)
+    arrives(project, "Hindi")
+    people = owner_client.get(f"/api/projects/{project.slug}/enrolments/").json()["results"]
+    assert [person["stage"] for person in people] == ["annotation"] * 3
+
+
+def test_assignment_bands_a_number_as_the_fit_does(make_project):
+    age = {"annotation_type": "number", "name": "age", "description": "Age?"}
+    project = make_project(phases=[page("about", age)], nutmeg={"group_by": ["age"]})
+    for years in range(20, 62, 3):
+        Person(project).post().answer(age=years)
+    assert dict(project.respondents.values_list("pk", "group")) == groups_by(project, "age").of

@@ -6,9 +6,12 @@ from django.utils import timezone
 
 from accounts.errors import Refusal
 from accounts.models import AuditEvent
+from assignment.answering import save_answer
+from assignment.joining import Refused
 from assignment.leases import next_item
 from assignment.links import create_link
 from assignment.models import Answer, Enrolment
+from assignment.status import set_status
 from assignment.withdrawal import withdraw
 from jobs.models import Job
 from surveys import erasing, privacy, tasks
@@ -129,3 +132,30 @@ def test_answers_are_erased_on_the_promised_day(study, monkeypatch):
     assert (read_backgrounds(project), Respondent.objects.get().group, Answer.objects.count()) == ({}, "", 3)
     with pytest.raises(Refusal, match="takes no more"):
         store_backgrounds(project, {enrolment.respondent_id: {"age": "30"}})
+
+
+def test_an_answer_that_arrives_during_withdrawal_is_not_kept(study):
+    _, in_flight = at_work(study())
+    item = next_item(in_flight)
+    withdraw(Enrolment.objects.get(), by=None)
+    with pytest.raises(Refused):
+        save_answer(in_flight, item, {"tone": "kind"})
+    assert not Answer.objects.exists()
+
+
+def test_withdrawing_is_no_way_round_removal_for_a_member(project, owner_client):
+    def enter():
+        page = owner_client.get(f"/study/{project.slug}/", follow=True)
+        return owner_client.post(page.request["PATH_INFO"], follow=True)
+
+    enter()
+    set_status(project.enrolments.get(), "removed")
+    withdraw(project.enrolments.get(), by=None)
+    assert enter().status_code == 403
+
+
+def test_no_one_new_is_surveyed_after_the_day_of_erasure(study, monkeypatch):
+    later = timezone.now() + timedelta(days=30)
+    project = study(survey={"erase_on": str(later.date())})
+    monkeypatch.setattr(timezone, "now", lambda: later)
+    assert "This study has closed" in Person(project, "pid7").text

@@ -1,0 +1,88 @@
+"""Nobody gets the completion code early, and nobody loses one that they have earned."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from assignment import payment
+from assignment.answering import save_answer
+from assignment.leases import next_item
+from assignment.status import set_status
+from projects.models import Project
+from tests.support.studies import add_items, enrol, label
+from tests.surveys.studies import CONSENT, PHASES, Person, redefine
+
+ONE_HINDI = {"quotas": [{"question": "language", "answer": "Hindi", "limit": 1}]}
+
+
+@pytest.fixture
+def study(make_project):
+    codes = {"screened_out": "OUT1", "no_consent": "NO1", "failed_checks": "FAIL1"}
+    return make_project(3, phases=PHASES, survey=ONE_HINDI, login={"type": "prolific"}, exit_codes=codes)
+
+
+def worker(project, name="pid1", *, most=None):
+    person = Person(project, name).agree().answer(language="Hindi")
+    label(project.enrolments.get(external_id=name), most=most)
+    return person.go()
+
+
+def approved(project):
+    project.refresh_from_db()
+    return [person.external_id for person in payment.to_approve(project)]
+
+
+def days_pass(project):
+    project.enrolments.update(last_seen_at=timezone.now() - timedelta(days=9))
+
+
+def test_finishing_early_needs_everything_to_be_reserved(study):
+    person = worker(study, most=1)
+    page = person.client.post(f"/study/{study.slug}/wait/", follow=True)
+    assert (page.resolver_match.url_name, approved(study)) == ("annotation", [])
+
+
+@pytest.mark.parametrize("then", ["study paused", "paused", "failed_checks", "absent"])
+def test_labelling_more_puts_neither_code_nor_place_at_risk(study, then):
+    person = worker(study)
+    add_items(study, 2)
+    assert person.post().at == "annotation"
+    if then == "absent":
+        days_pass(study)
+        assert Person(study, "pid2").agree().answer(language="Hindi").at == "stopped"
+        return
+    if then == "study paused":
+        Project.objects.update(status="paused")
+    else:
+        set_status(study.enrolments.get(), then)
+    assert "DONE42" in person.go().text
+
+
+def test_a_code_given_on_closing_is_honoured_after_reopening(study):
+    person = worker(study, most=1)
+    Project.objects.update(status="closed")
+    assert "DONE42" in person.go().text
+    Project.objects.update(status="open")
+    assert (approved(study), person.go().at) == (["pid1"], "annotation")
+
+
+def test_someone_whose_place_was_given_away_is_approved_for_their_work(study):
+    person = worker(study, most=1)
+    days_pass(study)
+    worker(study, "pid2", most=1)
+    assert (person.go().at, "DONE42" in person.text, approved(study)) == ("stopped", True, ["pid1"])
+
+
+@pytest.mark.parametrize(("most", "code", "listed"), [(0, "NO1", []), (1, "DONE42", ["pid1"])])
+def test_refusing_a_changed_consent_text_forfeits_no_work(study, most, code, listed):
+    person = worker(study, most=most)
+    redefine(study, phases=[CONSENT | {"content": "New terms."}, PHASES[1]])
+    assert code in person.go().answer(consent="I do not agree").text
+    assert approved(study) == listed
+
+
+def test_a_page_left_open_overnight_is_not_paid_by_the_hour(project):
+    person = enrol(project, "pid1")
+    answer = save_answer(person, next_item(person), {"tone": "kind"}, seconds=8 * 3600)
+    assert (answer.seconds, person.seconds) == (8 * 3600, 1800)
