@@ -22,7 +22,7 @@ FEWEST_LABELS = 5
 HONEST = np.array([0.3, 0.45, 0.67, 1, 1.5, 2.25, 3.4])
 # As shares of the median strength. Once the groups account for dissent, less room needs to be left for it.
 WEAKEST_HONEST, WEAKEST_IN_GROUP = 0.55, 0.65
-TELLING = 1.5  # standard errors
+TELLING = 1.7  # standard errors
 # Even a faint tie to the items clears a person once they have enough labels to prove it.
 FAINT, FAINT_SHARE = 0.15, 1e-4
 CONTRARY = np.array([-0.5, -1.2])
