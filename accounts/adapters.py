@@ -2,6 +2,7 @@
 
 import logging
 from typing import Any
+from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.utils import has_verified_email
@@ -33,7 +34,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             super().add_message(request, level, message_template, *rest, **more)
 
     def get_reset_password_from_key_url(self, key: str) -> str:
-        return f"{settings.SITE_URL}/accounts/password/reset/key/{key}/"
+        # The site's own address, whatever host the request named.
+        return f"{settings.SITE_URL}{urlsplit(super().get_reset_password_from_key_url(key)).path}"
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         try:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
@@ -84,9 +85,10 @@ def site_links(request: Any, name: str) -> list[Link]:
         return []
     urls = {page.label: reverse(page.route) for page in declared(name) if page.shown_to(request.user)}
     # Every address is under the home page's, but only a project's pages belong to it.
-    here = nearest([url for url in urls.values() if url != "/"], request.path)
-    if not here and (request.path == "/" or hasattr(request, "project")):
-        here = "/"
+    home = reverse(settings.LOGIN_REDIRECT_URL)
+    here = nearest([url for url in urls.values() if url != home], request.path)
+    if not here and (request.path == home or hasattr(request, "project")):
+        here = home
     return [Link(label, url, url == here) for label, url in urls.items()]
 
 

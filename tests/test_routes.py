@@ -42,7 +42,7 @@ MAY = {
 }
 OUTSIDERS = ("stranger", "rival", "operator")
 # Anything else that anyone may ask for must be added here, on purpose.
-PUBLIC = re.compile(r"|accounts/.*|api/(schema/)?|language/|i18n/.*|health.*")
+PUBLIC = re.compile(r"|accounts/.*|api/(schema/)?|language/|i18n/.*|health.*|metrics/")
 
 
 @pytest.fixture

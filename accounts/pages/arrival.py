@@ -1,6 +1,7 @@
 """The two ways to an account: the first admin's link, and an invitation."""
 
 from allauth.account.utils import perform_login
+from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -16,7 +17,7 @@ from accounts.rules import Audience, declare
 
 
 def sign_in(request: HttpRequest, user: User) -> HttpResponse:
-    response: HttpResponse = perform_login(request, user, redirect_url="/")
+    response: HttpResponse = perform_login(request, user)
     return response
 
 
@@ -50,7 +51,7 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
         if request.method == "POST" and isinstance(request.user, User):
             invitations.accept(offer, request.user)
             messages.success(request, f"You have joined {offer.project or offer.institution}.")
-            return redirect("/")
+            return redirect(settings.LOGIN_REDIRECT_URL)
         if not has_account and form.is_valid():
             with transaction.atomic():
                 name, password = form.cleaned_data["name"], form.cleaned_data["password"]

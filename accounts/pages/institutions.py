@@ -1,5 +1,6 @@
 """An operator's list of institutions, and an admin's pages of members and the audit log."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
@@ -75,7 +76,7 @@ def members(request: UserRequest, institution: Institution) -> HttpResponse:
         with showing_refusal(request):
             change_members(request, institution)
         still_admin = institution.memberships.filter(user=request.user, role=Membership.Role.ADMIN).exists()
-        return redirect(request.get_full_path() if still_admin else "/")
+        return redirect(request.get_full_path() if still_admin else settings.LOGIN_REDIRECT_URL)
     if invite.is_valid():
         with showing_refusal(request):
             sent = invitations.invite(institution, **invite.cleaned_data, by=request.user)

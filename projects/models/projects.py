@@ -1,6 +1,7 @@
 from functools import lru_cache
 
 from django.db import models
+from django.urls import reverse
 
 from accounts.models import Institution, User
 from projects.definition import Study
@@ -36,7 +37,7 @@ class Project(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return f"/projects/{self.slug}/"
+        return reverse("aggregation:overview", args=[self.slug])
 
     @property
     def study(self) -> Study:

@@ -67,7 +67,11 @@ def notices_for(user: User) -> list[dict[str, Any]]:
 def home(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"studies": studies_of(request)}
     if not isinstance(user := request.user, User):
-        return render(request, "studio/home.html", context) if context["studies"] else redirect_to_login("/")
+        return (
+            render(request, "studio/home.html", context)
+            if context["studies"]
+            else redirect_to_login(request.path)
+        )
     show = request.GET.get("show", "") if request.GET.get("show") in VIEWS else ""
     projects = projects_of(user).filter(VIEWS[show][1]).select_related("tally", "institution").order_by("-pk")
     if search := request.GET.get("q", "").replace("\0", "").strip():
@@ -82,7 +86,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "rows": [(project, address_of(project)) for project in shown],
         "several_institutions": len({project.institution_id for project in shown}) > 1,
         "views": [
-            {"label": label, "url": f"/?show={key}", "current": key == show}
+            {"label": label, "url": f"?show={key}", "current": key == show}
             for key, (label, _) in VIEWS.items()
         ],
         "show": show,

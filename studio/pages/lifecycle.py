@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.access import UserRequest, signed_in_view
@@ -125,13 +126,17 @@ def clone(request: StaffRequest, project: Project) -> HttpResponse:
     return redirect("studio:settings", project.slug)
 
 
+def to_deleted() -> HttpResponse:
+    return redirect(reverse("studio:home", query={"show": "deleted"}))
+
+
 @project_view(Can.ADMINISTER)
 @require_POST
 def delete(request: StaffRequest, project: Project) -> HttpResponse:
     with showing_refusal(request):
         delete_project(project, confirmation=request.POST.get("confirmation", ""), by=request.user)
         messages.success(request, f"{project} is deleted. You can restore it for {GRACE.days} days.")
-        return redirect("/?show=deleted")
+        return to_deleted()
     return redirect("studio:settings", project.slug)
 
 
@@ -141,4 +146,4 @@ def restore(request: StaffRequest, project: Project) -> HttpResponse:
     with showing_refusal(request):
         restore_project(project, by=request.user)
         return redirect("studio:settings", project.slug)
-    return redirect("/?show=deleted")
+    return to_deleted()

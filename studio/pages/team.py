@@ -44,7 +44,7 @@ def team(request: StaffRequest, project: Project) -> HttpResponse:
         with showing_refusal(request):
             change(request, project)
         return redirect(
-            request.get_full_path() if Can.MANAGE in permissions_of(request.user, project) else "/"
+            request.get_full_path() if Can.MANAGE in permissions_of(request.user, project) else "studio:home"
         )
     form, sent = TeamForm(posted(request)), None
     if form.is_valid():

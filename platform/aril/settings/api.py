@@ -27,7 +27,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Set up annotation studies, follow them, and take their results out.",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
-    "SCHEMA_PATH_PREFIX": "/api/",
+    "SCHEMA_PATH_PREFIX": "(/[^/]+)*?/api/",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
     # Choices are listed where they are used. Many apps have a `status`, and named lists would collide.
