@@ -13,6 +13,7 @@ from crowdstats.results import Result
 
 # By Markov's inequality, at most 1% of spammers reach such odds in their favour on a question.
 READS = -float(np.log(100))
+ONE_HABIT = float(np.log(3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,13 @@ def pool_questions(parts: Sequence[Pooled]) -> Pooled:
     """Evidence adds up, except that someone who plainly reads for one question is no spammer."""
     factors = np.array([part.log_bayes_factor for part in parts])
     reads = factors.min(axis=0) <= READS
+    # Many honest people give one answer to a side question, such as how sure they are. So the strongest
+    # evidence of that kind counts for little, if another question can tell who reads.
+    telling = np.array([(part.n > 0) & (np.median(part.log_bayes_factor[part.n > 0]) < 0) for part in parts])
+    strongest = factors.argmax(axis=0), np.arange(factors.shape[1])
+    habit = np.array([part.kind for part in parts])[strongest] == "constant"
+    habit &= telling.sum(axis=0) > telling[strongest]
+    factors[strongest] = np.minimum(factors[strongest], np.where(habit, ONE_HABIT, np.inf))
     return _merged(parts, np.where(reads, np.minimum(factors, 0), factors).sum(axis=0))
 
 

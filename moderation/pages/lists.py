@@ -86,6 +86,7 @@ def annotator(request: StaffRequest, project: Project, enrolment_id: int) -> Htt
         "project": project,
         "person": person,
         "verbs": {kind: VERBS[kind] for kind in kinds},
+        "questions": list(person.standing.questions.items()) if person.standing else [],
         "examples": examples_of(enrolment),
         "attention": record_of(enrolment, Item.Kind.ATTENTION),
         "gold": record_of(enrolment, Item.Kind.GOLD),

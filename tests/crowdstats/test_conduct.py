@@ -8,7 +8,7 @@ from crowdstats import aggregate
 from crowdstats.conduct.copying import find_copies
 from crowdstats.conduct.drift import accord, find_drops
 from crowdstats.conduct.fairness import find_imbalance
-from crowdstats.conduct.pooling import pool_questions, pool_rows
+from crowdstats.conduct.pooling import READS, pool_questions, pool_rows
 from crowdstats.conduct.stopping import is_overwhelming
 from crowdstats.simulate import simulate_crowd
 from crowdstats.spans import span_consensus
@@ -53,6 +53,16 @@ def test_pooling_one_question_changes_nothing():
     pooled = pool_questions([pool_rows([result], result.annotators.ids)])
     assert pooled.spam_probability == pytest.approx(result.annotators.spam_probability)
     assert tuple(pooled.verdict) == result.annotators.verdict
+
+
+def test_a_habit_on_a_side_question_is_no_spam_even_with_few_labels():
+    item, person, label = simulate_crowd(12, 10, per_item=10, classes=3, competence=(0.6, 0.7)).columns
+    sure = np.where(person < 2, 4, np.random.default_rng(0).integers(5, size=len(item)))
+    results = aggregate(item, person, np.where(person == 1, 0, label)), aggregate(item, person, sure)
+    assert results[1].annotators.flagged[0]
+    assert results[0].annotators.log_bayes_factor[0] > READS
+    verdict = pool_questions([pool_rows([result], range(10)) for result in results]).verdict
+    assert np.flatnonzero(verdict == "spam").tolist() == [1]
 
 
 def test_looking_again_and_again_pauses_only_clickers():
