@@ -82,11 +82,11 @@ def entropy_chart(result: Result) -> Chart:
     )
 
 
-def scores_chart(result: Result, first: int = 0) -> Chart:
-    rows = result.scores.filter(rank__gte=first, rank__lt=first + MOST_ROWS).order_by("rank")
+def scores_chart(result: Result, first: int = 0, most: int = MOST_ROWS, title: str = "") -> Chart:
+    rows = result.scores.filter(rank__gte=first, rank__lt=first + most).order_by("rank")
     estimates = [charts.Estimate(row.name, row.score, row.low, row.high) for row in rows]
     label = f"Score by {result.summary['ranking'].get('method', 'comparison')}"
-    return charts.intervals("Scores, with 95% intervals", estimates, x_label=label, reference=0)
+    return charts.intervals(title or "Scores, with 95% intervals", estimates, x_label=label, reference=0)
 
 
 def attributes_chart(result: Result) -> Chart:

@@ -92,8 +92,11 @@ def question_cards(project: Project, results: list[Result]) -> list[dict[str, An
         question = project.study.form.by_name.get(name)
         title = question.title if question else name
         chart: Chart | None
-        if "ranking" in first.summary and first.summary["ranking"]["count"] <= figures.MOST_SHARES:
-            chart = figures.scores_chart(first)
+        if "ranking" in first.summary:
+            more = first.summary["ranking"]["count"] > MOST_ITEMS
+            chart = figures.scores_chart(
+                first, most=MOST_ITEMS, title=title + more * f" (the top {MOST_ITEMS})"
+            )
         else:
             chart = figures.rows_chart(measures[: figures.MOST_SHARES], title) or figures.shares_chart(
                 first, title
