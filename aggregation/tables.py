@@ -24,12 +24,6 @@ def _fitted(fit: Fit) -> list[Result]:
     return list(fit.results.exclude(method=""))
 
 
-def main_table(fit: Fit) -> str:
-    """Which of `labels` and `soft_labels` suits the study's questions."""
-    natures = {result.nature for result in _fitted(fit)}
-    return "soft_labels" if natures == {"subjective"} else "labels"
-
-
 LABELS = (
     *UNIT,
     Field("label", about="The adjudicated label if there is one, and otherwise the model's."),

@@ -87,6 +87,17 @@ def test_queries_do_not_grow_with_the_project(make_project, owner_client):
     assert counts[0] == counts[1]
 
 
+def test_a_questions_nature_chooses_its_export(fitted, owner_client):
+    project, url = fitted[0], reverse("aggregation:question", args=[fitted[0].slug])
+    assert b'name="table" value="soft_labels"' in owner_client.get(url).content
+    page = owner_client.post(url, {"question": "tone", "nature": "objective"}, follow=True)
+    assert b'name="table" value="labels"' in page.content
+    asked = owner_client.post(
+        reverse("exchange:exports", args=[project.slug]), {"table": "labels", "format": "csv"}
+    )
+    assert asked.status_code == 302
+
+
 def test_the_api_fits_reads_and_decides(fitted, owner_client):
     base = f"/api/projects/{fitted[0].slug}/"
 

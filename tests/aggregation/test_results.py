@@ -46,7 +46,6 @@ def test_mace_on_the_site_is_mace_in_the_library(make_project, owner):
     set_nature(project, "tone", "subjective", by=owner)
     run_jobs()
     assert current_results(project).get().nature == "subjective"
-    assert tables.main_table(project.fits.latest("pk")) == "soft_labels"
 
 
 def test_gold_informs_the_fit_and_is_not_data(make_project):
