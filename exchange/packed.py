@@ -35,7 +35,12 @@ def open_zip(file: IO[bytes], name: str) -> Iterator[zipfile.ZipFile]:
     """Within the block, a fault in the packed data also becomes a message."""
     damaged = TableError("This is not a zip file, or it is damaged. Pack or download it again.", name)
     try:
-        package = zipfile.ZipFile(file)
+        # macOS and Linux write UTF-8 names without saying so.
+        package = zipfile.ZipFile(file, metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        raise TableError(
+            "A file's name in the zip is not UTF-8. Pack it with UTF-8 names, or use plain letters.", name
+        ) from None
     except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
         raise damaged from None
     with package:
@@ -80,10 +85,7 @@ def _problem(member: zipfile.ZipInfo) -> str | None:
 
 
 def path_of(member: zipfile.ZipInfo) -> PurePosixPath:
-    name = member.filename
-    if not member.flag_bits & 0x800:  # macOS and Linux write UTF-8 names without saying so
-        name = name.encode("cp437", "replace").decode(errors="replace")
-    return PurePosixPath(member.filename.replace("\\", "/") if "\ufffd" in name else name.replace("\\", "/"))
+    return PurePosixPath(member.filename.replace("\\", "/"))
 
 
 @contextmanager

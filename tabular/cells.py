@@ -58,8 +58,10 @@ def guard(text: str, exact: bool = False) -> str:
     return "'" + text if risky and not _INERT.fullmatch(text) else text
 
 
-def unguard(text: str) -> str:
-    return text[1:] if _GUARDED.match(text) else text
+def unguard(cell: str) -> str:
+    """`tidy`, for a file that Aril wrote."""
+    text = tidy(cell)
+    return text[1:] if text[:1] == "'" and _GUARDED.match(text) else text
 
 
 def id_problem(text: str, what: str) -> str | None:

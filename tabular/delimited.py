@@ -6,12 +6,12 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
-from unicodedata import normalize
 
 from tabular import limits
 from tabular.cells import unguard
 from tabular.grid import Grid, sample_of
 from tabular.headers import SAMPLE_ROWS, find_header
+from tabular.signature import is_our_header
 from tabular.source import TextFile
 from tabular.table import Row
 
@@ -41,11 +41,9 @@ class Delimited(Grid):
         self._take_header(
             sample, find_header([row for _, row in sample], expect).position if header else None
         )
-
-    @staticmethod
-    def clean(cell: str) -> str:
-        cell = normalize("NFC", cell.strip())
-        return unguard(cell) if cell[:1] == "'" else cell
+        if is_our_header(start[0], self._header, self.separator):
+            self.clean = unguard
+            self.columns = list(map(unguard, self._header))
 
     def _text_lines(self) -> Iterator[str]:
         return chain.from_iterable(map(io.StringIO, self._whole_lines()))

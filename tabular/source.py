@@ -14,11 +14,13 @@ from tabular.errors import TableError, quoted
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
 # What spreadsheets and editors save in. Leaving out the rest keeps short files from being taken for exotica.
+# Central European cp1250 is left out too: it outscores cp1252 on Western names, and turns Muñoz into Muńoz.
 ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *(f"cp{page}" for page in (1250, 1251, 1252, 1253, 1254, 1255, 1256, 932, 949)),
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (1251, 1252, 1253, 1254, 1255, 1256, 932, 949)),
     *("gb18030", "big5", "euc-jp", "koi8-r"),
 )
+EXAMINED = 8 * limits.MB
 
 
 @dataclass(frozen=True)
@@ -35,19 +37,22 @@ class TextFile:
 
     def __init__(self, file: IO[bytes], name: str, encoding: str | None) -> None:
         self.file, self.name = file, name
+        encoding = encoding or self._detect()
         try:
-            self.encoding = codecs.lookup(encoding or self._detect()).name
+            self.encoding = codecs.lookup(encoding).name
             io.TextIOWrapper(io.BytesIO(), self.encoding)
         except (LookupError, ValueError):
-            problem = f"{quoted(str(encoding))} is not an encoding. Try utf-8, utf-16 or windows-1252."
+            problem = f"{quoted(encoding)} is not an encoding. Try utf-8, utf-16 or windows-1252."
             raise TableError(problem, name) from None
 
     def _detect(self) -> str:
         import chardet
 
         self.file.seek(0)
-        found = chardet.detect(self.file.read(200_000), include_encodings=ENCODINGS)["encoding"]
-        return "utf-8" if found in (None, "ascii") else found  # the rest of the file need not be ASCII
+        found = chardet.detect(self.file.read(EXAMINED), max_bytes=EXAMINED, include_encodings=ENCODINGS)
+        if found["encoding"] is None:
+            raise TableError("This does not look like text. If it is, name its encoding.", self.name)
+        return found["encoding"]
 
     def blocks(self, size: int = limits.MB // 4) -> Iterator[str]:
         """The text from its start, with every kind of line end as \\n."""

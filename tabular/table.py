@@ -3,7 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import IO, Any
 
@@ -28,13 +28,12 @@ class Table(ABC):
         self.file, self.name = file, name
         self.size = file.seek(0, os.SEEK_END)
         self.columns: list[str] = []
+        self.clean: Callable[[str], str] = tidy
         self.notes: list[str] = []  # what was assumed or passed over, for the user to see
 
     @abstractmethod
     def raw_rows(self) -> Iterator[Row]:
         """The rows before `clean`, for callers that clean each distinct value once."""
-
-    clean = staticmethod(tidy)
 
     def __iter__(self) -> Iterator[Row]:
         clean = self.clean

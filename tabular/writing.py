@@ -15,9 +15,11 @@ from typing import IO, Any, Literal
 
 from tabular.cells import as_text, guard
 from tabular.errors import TableError, quoted
+from tabular.signature import our_header
 from tabular.source import Source
 
 FORMATS = ("csv", "tsv", "jsonl", "xlsx", "parquet")
+_SEPARATORS = {"csv": ",", "tsv": "\t"}
 _MAY_NEED_GUARD = re.compile(r"\0[\s'=+\-@]")
 
 
@@ -70,6 +72,10 @@ def stream_table(
     names = [field.name for field in _fields(columns)]
     if format != "jsonl":
         yield _delimited([names], format, exact)
+    yield from _body(names, rows, format, exact)
+
+
+def _body(names: Sequence[str], rows: Iterable[Sequence[Any]], format: str, exact: bool) -> Iterator[bytes]:
     for batch in _batches(rows, 2000):
         yield _json_lines(names, batch) if format == "jsonl" else _delimited(batch, format, exact)
 
@@ -94,7 +100,11 @@ def _write(
 
         write_parquet(file, fields, _batches(counted(), 20_000))
     elif format in FORMATS:
-        file.writelines(stream_table(fields, counted(), format=format, exact=exact))
+        names = [field.name for field in fields]
+        if format != "jsonl":
+            header = our_header([guard(name, exact) for name in names], _SEPARATORS[format])
+            file.write(f"{header}\r\n".encode(errors="replace"))
+        file.writelines(_body(names, counted(), format, exact))
     else:
         raise TableError(f"{quoted(format)} is not a format. Choose from {', '.join(FORMATS)}.")
     return count
@@ -113,7 +123,7 @@ def _batches(rows: Iterable[Sequence[Any]], size: int) -> Iterator[list[Sequence
 def _delimited(batch: Sequence[Sequence[Any]], format: str, exact: bool) -> bytes:
     columns = [_cells(values, exact) for values in zip(*batch, strict=True)]
     text = io.StringIO()
-    csv.writer(text, delimiter="\t" if format == "tsv" else ",").writerows(zip(*columns, strict=True))
+    csv.writer(text, delimiter=_SEPARATORS[format]).writerows(zip(*columns, strict=True))
     return text.getvalue().encode(errors="replace")
 
 

@@ -119,7 +119,6 @@ def zipped(name):
         (CLEAN + "3,a,yes, really\n", "line 5: This row has 4 cells"),
         (CLEAN + '3,a,"open\n4,b,x\n', "line 5: A double quote"),
         (CLEAN + "3,a," + "x" * (limits.CELL_CHARACTERS + 1), "line 5: A cell holds more"),
-        (b"item,annotator,label\n" + b"1,a,x\n" * 50_000 + b"2,Jos\xe9,x", "line 50002: This is not utf-8"),
         ('[{"item": 1},\n{"item": }]', "line 2: This is not valid JSON"),
         ('[{"item": 1},\n', "ends before"),
         ('{"item": ' + "[" * 60 + "]" * 60 + "}", "nested more"),
@@ -134,3 +133,19 @@ def zipped(name):
 def test_bad_input_is_named(content, message):
     with pytest.raises(TableError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize("header", ["item,annotator,label", '"item","annotator","label"'])
+def test_an_apostrophe_in_a_foreign_file_is_text(header):
+    assert read(f"{header}\n'-7,'@ada','=)\n") == [["'-7", "'@ada'", "'=)"]]
+
+
+@pytest.mark.parametrize("plain_rows", [40, 20_000])
+def test_western_names_keep_their_letters(plain_rows):
+    content = "item,annotator,label\n" + "10,w1,positive\n" * plain_rows + "2,Muñoz,très négatif\n"
+    assert read(content.encode("cp1252"))[-1] == ["2", "Muñoz", "très négatif"]
+
+
+def test_a_byte_that_does_not_fit_the_encoding_is_placed():
+    with pytest.raises(TableError, match="line 50002: This is not utf-8"):
+        read(b"item,annotator,label\n" + b"1,a,x\n" * 50_000 + b"2,Jos\xe9,x", encoding="utf-8")
