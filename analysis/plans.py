@@ -13,7 +13,7 @@ from aggregation.models import Tracker
 from analysis.descriptions import day_of
 from analysis.models import Plan
 from analysis.specs import Spec, sampled_fields
-from assignment.models import Answer
+from assignment.models import Answer, Enrolment
 from projects import audit
 from projects.definition import Study
 from projects.models import Item, Project
@@ -150,6 +150,11 @@ def preceded_data(plan: Plan) -> bool:
     return not plan.answers_before and not earlier.exists()
 
 
+def has_imported_answers(project: Project) -> bool:
+    """Their times are the file's word, or else the moment of the import."""
+    return project.answers.data().filter(enrolment__origin=Enrolment.Origin.IMPORT).exists()
+
+
 def standing_of(project: Project, spec: Spec, comparisons: int) -> tuple[bool, str]:
     """Whether this very comparison was planned before the data came in, and that in words."""
     plans = list(project.plans.order_by("pk"))
@@ -162,6 +167,8 @@ def standing_of(project: Project, spec: Spec, comparisons: int) -> tuple[bool, s
     if not preceded_data(plan):
         return False, f"Exploratory: its plan was recorded on {day}, after answers had come in."
     words = [f"Planned on {day}, before any answer came in."]
+    if has_imported_answers(project):
+        words.append("Answers were imported, so Aril cannot confirm that they were collected after that.")
     if not (progress := progress_of(plan, exact=True)).reached:
         words.append(
             f"This is an early look, at {progress.labels:,} of {progress.labels_planned:,} labels and "

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from aggregation.models import Result
 from aggregation.wording import counted
 from analysis.descriptions import day_of
-from analysis.plans import preceded_data
+from analysis.plans import has_imported_answers, preceded_data
 from analysis.report.blocks import Block, bullets, paragraph
 from analysis.report.citations import Citations
 from analysis.report.findings import alpha_text, software
@@ -70,7 +70,10 @@ def _collection(project: Project, tally: Tally) -> Iterator[str]:
 
 def _plan(project: Project, cite: Citations) -> Iterator[str]:
     if plan := project.plans.order_by("pk").first():
-        when = "before data collection" if preceded_data(plan) else "after data collection had begun"
+        before = (
+            "before the labels were imported" if has_imported_answers(project) else "before data collection"
+        )
+        when = before if preceded_data(plan) else "after data collection had begun"
         yield (
             f"A power analysis {cite('card')}, recorded on {day_of(plan)}, {when}, called for "
             f"{counted(plan.items, 'item')} and {counted(plan.annotators, 'annotator')} "

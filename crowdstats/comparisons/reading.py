@@ -13,7 +13,7 @@ from tabular.errors import listed, quoted
 SYSTEM = ("system", "condition", "model", "group")
 WINNER = ("winner", "preferred", "preference")
 SIDES = (("system_a", "a", "model_a", "left", "first"), ("system_b", "b", "model_b", "right", "second"))
-TIES = {"tie", "draw", "equal", "same", "both", "neither"}
+TIES = {"tie", "draw", "equal", "same", "both", "neither", "tie (bothbad)"}
 NO_GROUP = {"", "prefer not to say", "consent_revoked", "data_expired"}
 
 

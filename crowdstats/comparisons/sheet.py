@@ -7,20 +7,12 @@ from numpy.typing import NDArray
 
 from crowdstats.comparisons.ratings import Codes, Floats
 from tabular import Column, Problems, Table, TableError, loose, read_columns
+from tabular.cells import id_problem
 from tabular.errors import quoted
+from tabular.labels import long
 
-ITEM = ("item", "item_id", "task", "instance_id", "id")
-ANNOTATOR = (
-    "annotator",
-    "annotator_id",
-    "worker",
-    "worker_id",
-    "rater",
-    "rater_id",
-    "user_id",
-    "user",
-    "participant",
-)
+ITEM = tuple(name for name in long.ITEM if name != "question")
+ANNOTATOR = long.ANNOTATOR
 RATING = ("rating", "value", "score", "label")
 QUESTION = ("scheme", "question")
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
@@ -65,7 +57,11 @@ class Sheet:
     def ids(self, position: int) -> Codes:
         if (blank := self.blank(position)).any():
             raise self.error(f"{quoted(self.table.columns[position])} is empty. Fill it in.", blank)
-        return self.codes(position)
+        codes = self.codes(position)
+        for code, name in enumerate(self.names(position)):
+            if name and (problem := id_problem(name, "id")) and (codes == code).any():
+                raise self.error(problem, codes == code)
+        return codes
 
     def blank(self, position: int) -> NDArray[np.bool_]:
         return np.array([not name for name in self.names(position)])[self.codes(position)]

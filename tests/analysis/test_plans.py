@@ -129,6 +129,8 @@ def test_only_the_very_comparison_named_before_the_data_is_planned(owner_client,
     record(owner_client, rated, comparison=other)
     assert "after answers had come in" in analysed(owner_client, rated, "comparisons", other)["standing"]
 
+    rated.enrolments.filter(pk=people[0].pk).update(origin="import")
+    assert "cannot confirm" in analysed(owner_client, rated, "comparisons", BY_SYSTEM)["standing"]
     people[0].answers.update(excluded=True)
     assert "early look" in analysed(owner_client, rated, "comparisons", BY_SYSTEM)["standing"]
     people[1].answers.update(answered_at=F("answered_at") - timedelta(days=30))

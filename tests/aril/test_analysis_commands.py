@@ -140,6 +140,7 @@ def test_preferences_and_accuracy_are_recognised(table):
             "line 362: In column 'rating', 'good' is not",
         ),
         ("item annotator system rating", ["", "w1", "new", "3"], "line 362: 'item' is empty"),
+        ("item coder system rating", ["9", "1.23457E+18", "new", "3"], "line 362: The id 1.23457E+18"),
         ("item annotator system rating", ["9", "w1", "New", "3"], "differ only in letter case"),
         ("item annotator engine rating", ["9", "w1", "new", "3"], "--by"),
     ],
