@@ -20,6 +20,7 @@ from exchange.archive.writing import write_archive
 from exchange.exporting.catalogue import FORMATS, TABLES
 from exchange.exporting.folder import write_folder
 from exchange.exporting.scope import Scope
+from exchange.importing.busy import refuse_while_importing
 from exchange.models import Export
 from jobs.queue import enqueue
 from jobs.running import Run
@@ -49,6 +50,7 @@ def export_to_folder(
 ) -> dict[str, int]:
     """For commands, whose user can read the database anyway."""
     check_choice(tables, format, scope.survey_answers)
+    refuse_while_importing(scope.project)
     record_export(scope.project, ", ".join(tables) or EVERYTHING, format, scope.survey_answers, by=None)
     return write_folder(scope, folder, format, tables)
 
@@ -87,6 +89,7 @@ def request_export(
 ) -> Export:
     if not needed_for(table, survey_answers).issubset(permissions):
         raise PermissionDenied("This export holds survey answers, which needs an owner's permission.")
+    refuse_while_importing(project)
     if table == ARCHIVE:
         format, survey_answers, pseudonyms = "zip", True, False
     else:

@@ -18,6 +18,7 @@ from exchange.importing.work import ImportOptions
 from exchange.imports import REFUSALS, run_import
 from exchange.models import Import
 from exchange.studies import start_restoring
+from jobs.models import Job
 from jobs.queue import enqueue
 from jobs.running import Run
 from projects.models import Project
@@ -68,6 +69,8 @@ def import_upload(record: Import, run: Run) -> None:
                     record, given, options, lambda share, note: run.progress(int(share * 100), 100, note)
                 )
         except REFUSALS as error:
+            if record.made_project:
+                raise Refusal(str(error)) from None
             # The message may quote survey answers, which a job's record must not hold.
             this.update(error=str(error))
             raise Refusal(
@@ -88,14 +91,21 @@ def discard_uploads(records: QuerySet[Import]) -> None:
         this.update(upload="", error="")
 
 
-def receive_archive(file: "UploadedFile[Any]", *, institution: Institution, slug: str, by: User) -> Import:
-    """Make the archive's project, empty, and start the import that fills it."""
+def receive_archive(file: "UploadedFile[Any]", *, institution: Institution, slug: str, by: User) -> Job:
+    """Make the archive's project, empty, and start the job that fills it or removes it again."""
     project = start_restoring(
         cast(IO[bytes], file.file), file.name or "upload", institution=institution, slug=slug, by=by
     )
     record = receive(project, Import.Kind.ARCHIVE, file, by=by)
-    start(record, ImportOptions(), by=by)
-    return record
+    with transaction.atomic():
+        # The job belongs to no project, so that its message outlives this one.
+        job = enqueue("exchange.import", params={"import": record.pk, "slug": project.slug}, by=by)
+        project.imports.filter(pk=record.pk).update(job=job, made_project=True)
+    return job
+
+
+def arrivals_of(user: User) -> QuerySet[Job]:
+    return Job.objects.filter(kind="exchange.import", project=None, requested_by=user)
 
 
 def imports_of(project: Project, user: User) -> QuerySet[Import]:

@@ -13,4 +13,5 @@ urlpatterns = [
     path(f"{_DATA}/export/<int:id>/", exports.one_export, name="export"),
     path(f"{_DATA}/export/<int:id>/file/", exports.download, name="download"),
     path("projects/new/archive/", imports.archive, name="archive"),
+    path("projects/new/archive/<int:id>/", imports.arrival, name="arrival"),
 ]

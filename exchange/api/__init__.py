@@ -15,4 +15,5 @@ urlpatterns = [
     path("projects/<slug:slug>/exports/<int:id>/", exports.OneExport.as_view(), name="export"),
     path("projects/<slug:slug>/exports/<int:id>/file/", exports.ExportFile.as_view(), name="export_file"),
     path("archives/", imports.Archives.as_view(), name="archives"),
+    path("archives/<int:id>/", imports.OneArchive.as_view(), name="archive"),
 ]

@@ -17,6 +17,7 @@ from exchange.importing.work import ImportOptions
 from exchange.imports import REFUSALS
 from exchange.models import Import
 from exchange.previews import preview
+from jobs.models import Job
 from projects.rest import ProjectEndpoint
 
 
@@ -149,16 +150,23 @@ class StartImport(ImportEndpoint):
         return self.show(record, 202)
 
 
+class ArchiveSerializer(serializers.Serializer[Job]):
+    id = serializers.IntegerField()
+    project = serializers.CharField(source="params.slug", help_text="Its address, once it is done.")
+    status = serializers.CharField(help_text="queued, running, done or failed.")
+    error = serializers.CharField(allow_blank=True)
+
+
 class Archives(Endpoint):
     needs = {"POST": Audience.SIGNED_IN}
-    serializer_class = ImportSerializer
+    serializer_class = ArchiveSerializer
     parser_classes = [MultiPartParser]
     refusals = REFUSALS
     tag = "imports"
 
-    @extend_schema(request=NewArchiveSerializer, responses={202: ImportSerializer})
+    @extend_schema(request=NewArchiveSerializer, responses={202: ArchiveSerializer})
     def post(self, request: Request) -> Response:
-        """Make a project from another site's archive. The import that fills it is returned."""
+        """Make a project from another site's archive, in the background: all of it or nothing."""
         self.require_scope(Can.MANAGE)
         data = self.valid(NewArchiveSerializer)
         institution = get_object_or_404(starts_projects_in(self.user), slug=data["institution"])
@@ -166,3 +174,13 @@ class Archives(Endpoint):
             uploads.receive_archive(data["file"], institution=institution, slug=data["slug"], by=self.user),
             202,
         )
+
+
+class OneArchive(Endpoint):
+    needs = {"GET": Audience.SIGNED_IN}
+    serializer_class = ArchiveSerializer
+    tag = "imports"
+
+    def get(self, request: Request, id: int) -> Response:
+        """An archive that you sent. Ask until `status` is `done` or `failed`."""
+        return self.show(get_object_or_404(uploads.arrivals_of(self.user), pk=id))

@@ -12,11 +12,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic_core import to_json
 
-from accounts.errors import Refusal
 from accounts.models import AuditEvent, User
 from exchange.archive.plan import FORMAT, VERSION, copied_models, member_name, packed_fields
 from exchange.bulk import batched
-from exchange.models import Import
+from exchange.importing.busy import refuse_while_importing
 from projects.media import open_media, stored_names
 from projects.models import Project
 from tabular.writing import replacing
@@ -47,8 +46,7 @@ def write_archive(project: Project, path: Path) -> None:
     ):
         with snapshot():
             project.refresh_from_db()
-            if project.imports.filter(state=Import.State.WRITING).exists():
-                raise Refusal("A file is being imported. Try again when that has ended.")
+            refuse_while_importing(project)
             rows = {}
             for model, owner in copied_models():
                 fields = packed_fields(model)

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from aggregation.models import Fit
 from aggregation.reading import fresh_fit
+from exchange.importing.busy import refuse_while_importing
 from projects.models import Project
 from surveys.pseudonyms import pseudonym
 from tabular import Field
@@ -59,3 +60,4 @@ class Scope:
             yield page
             last = page[-1][0]
             self.on_rows(len(page))
+            refuse_while_importing(self.project)

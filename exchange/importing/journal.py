@@ -87,26 +87,30 @@ class Journal:
                 delete_media(self.record.project, entry.ids)
             with self.batch():
                 if entry.model != MEDIA:
-                    _remove(self.record.project, apps.get_model(entry.model), entry.ids)
+                    _remove(self.record, apps.get_model(entry.model), entry.ids)
                 entry.delete()
 
     def abandon(self) -> None:
         if self._row.filter(state=Import.State.WRITING).exists():
             self.undo()
-            if self.record.made_project:
-                self.record.project.delete()
+            project = self.record.project
+            # Someone may have put work of their own into the draft while it waited.
+            if self.record.made_project and not (project.items.exists() or project.enrolments.exists()):
+                self.record.upload.delete(save=False)
+                project.delete()
             else:
                 self._row.update(state=Import.State.WAITING, writer="")
 
 
-def _remove(project: Project, model: type[Model], ids: list[int]) -> None:
+def _remove(record: Import, model: type[Model], ids: list[int]) -> None:
     rows = model._default_manager.filter(pk__in=ids)
     if model is Revision:
         for earlier in Revision.objects.filter(pk__in=ids):
             Answer.objects.filter(pk=earlier.answer_id).update(
                 values=earlier.values, version=earlier.version, answered_at=earlier.answered_at
             )
-    if model is Enrolment:  # Someone may have joined under an imported id in the meantime.
+    if model is Enrolment and record.kind != Import.Kind.ARCHIVE:
+        # Someone may have joined under an imported id in the meantime.
         rows = rows.filter(answers__isnull=True, last_seen_at__isnull=True)
     if model is Respondent:
         rows = rows.filter(enrolment__isnull=True)
@@ -114,7 +118,7 @@ def _remove(project: Project, model: type[Model], ids: list[int]) -> None:
         list(Answer.objects.filter(pk__in=ids).values_list("item_id", flat=True)) if model is Answer else []
     )
     rows.delete()
-    recount_items(project, reopened)
+    recount_items(record.project, reopened)
 
 
 @contextmanager

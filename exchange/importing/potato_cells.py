@@ -15,7 +15,8 @@ from tabular.cells import as_text, tidy
 from tabular.errors import quoted
 
 _WHOLE_ANSWER = {"", "select-one", "slider", "number", "text_box", "selection", "scale_value", "rank_order"}
-_UNTICKED = ("false", "0", "0.0")
+# R and pandas fill empty cells with NA, and a spreadsheet saves FALSE in its user's language.
+_UNTICKED = {"false", "0", "0.0", "no", "off", "na", "nan", "null", "falsch", "faux", "falso", "onwaar"}
 
 
 def potato_cells(schemes: Schemes, schema: str, name: str, given: Any) -> Iterator[tuple[str, str]]:

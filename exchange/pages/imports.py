@@ -2,6 +2,8 @@ from dataclasses import replace
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.access import UserRequest, signed_in_view
 from accounts.forms import showing_refusal
@@ -11,6 +13,7 @@ from exchange.imports import REFUSALS
 from exchange.models import Import
 from exchange.pages.wording import for_a_page
 from exchange.previews import preview
+from jobs.models import Job
 from projects.access import Can, StaffRequest, project_view
 from projects.models import Item, Project
 
@@ -84,7 +87,17 @@ def archive(request: UserRequest) -> HttpResponse:
     form = ArchiveForm(request.POST if posted else None, request.FILES if posted else None, request.user)
     if form.is_valid():
         try:
-            return redirect(uploads.receive_archive(**form.cleaned_data, by=request.user))
+            job = uploads.receive_archive(**form.cleaned_data, by=request.user)
+            return redirect("exchange:arrival", job.pk)
         except REFUSALS as error:
             form.add_error(None, str(error))
     return render(request, "exchange/archive.html", {"form": form})
+
+
+@signed_in_view
+def arrival(request: UserRequest, id: int) -> HttpResponse:
+    job = get_object_or_404(uploads.arrivals_of(request.user), pk=id)
+    if job.status != Job.Status.DONE:
+        return render(request, "exchange/arrival.html", {"job": job})
+    done = reverse("exchange:import", args=[job.params["slug"], job.params["import"]])
+    return HttpResponseClientRedirect(done) if request.headers.get("HX-Request") else redirect(done)

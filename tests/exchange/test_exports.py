@@ -122,3 +122,9 @@ def test_an_export_never_overwrites_someone_elses_files(project, tmp_path):
     with pytest.raises(Refusal, match="its own 'items"):
         export_to_folder(Scope(project), tmp_path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]
+
+
+def test_half_an_import_is_never_exported(project, tmp_path):
+    project.imports.create(kind="labels", name="labels.csv", state="writing")
+    with pytest.raises(Refusal, match="being imported"):
+        export_to_folder(Scope(project), tmp_path)

@@ -182,3 +182,9 @@ def test_damaged_exports_give_answers_or_a_clear_error(project, empty, bring, da
         ).lines()
     with suppress(TableError):
         assert bring(empty, damaged(tasks(), data), name="a.json", replace=True).lines()
+
+
+def test_an_export_that_r_saved_again_ticks_nothing_more(make_project, bring):
+    project = make_project(items=ITEMS, annotation_schemes=EVERY_TYPE[1:2])
+    bring(project, "instance_id,user_id,topics.pets,topics.food\n007,ann,NA,food\n007,bo,yes,no\n")
+    assert answers_in(project) == {("007", "ann"): {"topics": ["food"]}, ("007", "bo"): {"topics": ["pets"]}}

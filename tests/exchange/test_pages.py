@@ -6,12 +6,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from accounts.models import User
+from exchange.archive.writing import write_archive
 from exchange.models import Export, Import
 from jobs.models import Job
 from projects.models import Project
 from surveys.erasing import erase_all_answers
 from tests.support.browser import assert_accessible
-from tests.support.exchange import answers_in
+from tests.support.exchange import answers_in, zipped
 from tests.support.jobs import run_jobs
 
 LABELS = "item,annotator,label\ni1,007,kind\n"
@@ -121,5 +122,20 @@ def test_an_archive_goes_out_and_comes_in_through_the_pages(owner_client, projec
     assert "not a zip" in owner_client.post("/projects/new/archive/", form | {"file": upload("text")}).text
     address = owner_client.post("/projects/new/archive/", form | {"file": upload(archive, "a.zip")}).url
     run_jobs()
-    assert "The file is imported" in owner_client.get(address).text
+    assert "The file is imported" in owner_client.get(address, follow=True).text
     assert answers_in(Project.objects.get(slug="copy")) == answers_in(project)
+
+
+def test_an_archive_that_fails_leaves_only_its_message(owner_client, manager, project, tmp_path):
+    write_archive(project, tmp_path / "a.zip")
+    with zipfile.ZipFile(tmp_path / "a.zip") as package:
+        files = {name: package.read(name) for name in package.namelist()}
+    damaged = zipped(files | {"tables/projects.item.jsonl": "{}"})
+    form = {"slug": "copy", "institution": project.institution.slug, "file": upload(damaged, "a.zip")}
+    number = owner_client.post("/api/archives/", form).json()["id"]
+    run_jobs()
+    assert "damaged" in owner_client.get(f"/api/archives/{number}/").json()["error"]
+    assert "damaged" in owner_client.get(f"/projects/new/archive/{number}/").text
+    assert manager.get(f"/projects/new/archive/{number}/").status_code == 404
+    assert not Project.objects.filter(slug="copy").exists()
+    assert not list((tmp_path / "stored" / "exchange").iterdir())

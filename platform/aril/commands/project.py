@@ -122,11 +122,12 @@ def pack(
 ) -> None:
     """Write a whole project, survey answers included, as one archive for another Aril site."""
     found = project_named(slug)
+    from accounts.errors import Refusal
     from exchange.archive.writing import write_archive
     from exchange.exports import ARCHIVE, record_export
 
     record_export(found, ARCHIVE, "zip", True, by=None)
-    with refusing():
+    with refusing(Refusal):
         write_archive(found, file)
     typer.echo(f"Wrote {file}. It holds annotators' ids and survey answers, so keep it private.")
 
