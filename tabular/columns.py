@@ -63,3 +63,13 @@ def selected(column: Column, keep: bytes) -> Column:
     used: defaultdict[int, int] = defaultdict(count().__next__)
     codes = array("i", map(used.__getitem__, compress(column.codes, keep)))
     return Column([column.values[code] for code in used], codes)
+
+
+def varying_within(table: Table, key: int, candidates: set[int]) -> set[int]:
+    """The candidate columns that differ between rows with one key, as far as the first 50,000 rows show."""
+    first: dict[str, list[str]] = {}
+    differing = set()
+    for _, cells in islice(table, 50_000 if candidates else 0):
+        earlier = first.setdefault(cells[key], cells)
+        differing |= {at for at in candidates if cells[at] != earlier[at]}
+    return differing

@@ -16,7 +16,7 @@ Source: TypeAlias = str | os.PathLike[str] | IO[bytes]
 # What spreadsheets and editors save in. Leaving out the rest keeps short files from being taken for exotica.
 # Central European cp1250 is left out too: it outscores cp1252 on Western names, and turns Muñoz into Muńoz.
 ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *(f"cp{page}" for page in (1251, 1252, 1253, 1254, 1255, 1256, 932, 949)),
     *("gb18030", "big5", "euc-jp", "koi8-r"),
 )
@@ -52,7 +52,7 @@ class TextFile:
         found = chardet.detect(self.file.read(EXAMINED), max_bytes=EXAMINED, include_encodings=ENCODINGS)
         if found["encoding"] is None:
             raise TableError("This does not look like text. If it is, name its encoding.", self.name)
-        return found["encoding"]
+        return found["encoding"].replace("ascii", "utf-8")  # a superset, for the part that was not examined
 
     def blocks(self, size: int = limits.MB // 4) -> Iterator[str]:
         """The text from its start, with every kind of line end as \\n."""

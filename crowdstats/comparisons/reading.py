@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from crowdstats.comparisons.ratings import Floats, Outcome, Ratings
-from crowdstats.comparisons.sheet import ANNOTATOR, ITEM, QUESTION, RATING, Sheet, locate, rating_columns
+from crowdstats.comparisons.sheet import (
+    ANNOTATOR,
+    ITEM,
+    RATING,
+    Sheet,
+    locate,
+    question_column,
+    rating_columns,
+)
 from crowdstats.errors import StatsError
 from tabular import ReadOptions, Source, Table, open_table
 from tabular.errors import listed, quoted
@@ -74,7 +82,9 @@ def _scores(table: Table, layout: Layout, item: int, annotator: int | None) -> l
     if not _names_values(table, layout) and table.find(*RATING[:-1]) is None:
         correct = table.find("correct")
     gold = locate(table, layout.gold, (), "--gold-col") if layout.gold else None
-    question = table.column(*QUESTION) if layout.questions else table.find(QUESTION[0])
+    question = question_column(table, item, layout.questions)
+    if question in (by, pair_by):
+        question = None
     taken = [item, annotator, by, pair_by, gold, question]
     columns = rating_columns(table, layout.weights or layout.ratings, taken) if correct is None else [correct]
     sheet = Sheet(table, [*taken, *columns])

@@ -1,6 +1,6 @@
 """The columns of an open table as arrays, for the commands that analyse a plain file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 from crowdstats.comparisons.ratings import Codes, Floats
 from tabular import Column, Problems, Table, TableError, loose, read_columns
 from tabular.cells import id_problem
+from tabular.columns import varying_within
 from tabular.errors import quoted
 from tabular.labels import long
 
 ITEM = tuple(name for name in long.ITEM if name != "question")
 ANNOTATOR = long.ANNOTATOR
 RATING = ("rating", "value", "score", "label")
-QUESTION = ("scheme", "question")
+QUESTION = ("scheme", "schema", "question", "criterion", "dimension", "aspect", "metric")
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 YES_NO = dict.fromkeys(("true", "yes", "y", "t", "1", "1.0", "correct", "right"), 1.0)
 YES_NO |= dict.fromkeys(("false", "no", "n", "f", "0", "0.0", "incorrect", "wrong"), 0.0)
@@ -119,6 +120,14 @@ class Sheet:
 
 def locate(table: Table, given: str | None, usual: tuple[str, ...], option: str) -> int:
     return table.column(*([given] if given else usual), remedy=f"Name the right one with {option}.")
+
+
+def question_column(table: Table, item: int, wanted: Collection[str]) -> int | None:
+    """The column that says what each row rates. One that never varies within an item describes the item."""
+    if wanted or table.find(QUESTION[0]) is not None:
+        return table.column(*QUESTION)
+    present = {at for name in QUESTION if (at := table.find(name)) is not None}
+    return min(varying_within(table, item, present), default=None)
 
 
 def rating_columns(table: Table, given: Iterable[str], taken: Iterable[int | None]) -> list[int]:

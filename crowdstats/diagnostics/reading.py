@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from crowdstats.comparisons.ratings import Floats
-from crowdstats.comparisons.sheet import ANNOTATOR, ITEM, QUESTION, RATING, Sheet, locate, rating_columns
+from crowdstats.comparisons.sheet import (
+    ANNOTATOR,
+    ITEM,
+    RATING,
+    Sheet,
+    locate,
+    question_column,
+    rating_columns,
+)
 from crowdstats.diagnostics import Answers, Finding, Scale, acquiescence, diagnose, position_bias
 from crowdstats.errors import StatsError
 from tabular import ReadOptions, Source, TableError, loose, open_table, parse_time
@@ -49,7 +57,7 @@ def diagnose_file(source: Source, layout: Layout | None = None) -> tuple[list[Fi
         order = locate(table, layout.order, (), "--order-col") if layout.order else table.find(*ORDER)
         side = locate(table, layout.side, (), "--side-col") if layout.side else table.find(*SIDE)
         swapped = None if side is None else locate(table, layout.swapped, ("swapped",), "--swapped-col")
-        question = table.column(*QUESTION) if layout.questions else table.find(QUESTION[0])
+        question = question_column(table, item, layout.questions)
         system = table.find("system")
         taken = [item, annotator, order, side, swapped, question, system]
         paired = [name for pair in layout.opposites.items() for name in pair]

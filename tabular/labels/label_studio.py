@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Collection, Iterator
-from itertools import islice
 from typing import Any
 
 from tabular.cells import as_text
+from tabular.columns import varying_within
 from tabular.errors import listed, quoted
 from tabular.headers import loose
 from tabular.labels.long import ITEM, LabelOptions, LongTable, answer_rows, note_once
@@ -106,7 +106,7 @@ def _flat(table: Table, options: LabelOptions, questions: Collection[str]) -> Lo
     else:
         named = set(map(loose, questions))
         controls = {at for name, at in others.items() if loose(name) in named}
-        controls |= _differ_within_a_task(table, task, set(others.values()) - {annotator})
+        controls |= varying_within(table, task, set(others.values()) - {annotator})
     if not controls:
         raise table.error(f"Which of {listed(others)} holds the labels? Name it with --label-col.")
     fields = {name: at for name, at in others.items() if at not in controls}
@@ -124,15 +124,6 @@ def _flat(table: Table, options: LabelOptions, questions: Collection[str]) -> Lo
                     )
 
     return answer_rows(table, "label-studio", list(fields), rows)
-
-
-def _differ_within_a_task(table: Table, task: int, candidates: set[int]) -> set[int]:
-    first: dict[str, list[str]] = {}
-    differing = set()
-    for _, cells in islice(table, 5000):
-        earlier = first.setdefault(cells[task], cells)
-        differing |= {at for at in candidates if cells[at] != earlier[at]}
-    return differing
 
 
 def _unpacked(text: str) -> str:

@@ -165,3 +165,13 @@ def test_diagnose_reads_sides(table):
     rows = [[n, f"w{n % 5}", "Left" if n % 7 else "right", n % 2] for n in range(200)]
     (finding,) = answer("diagnose", table("item annotator side swapped", rows))["findings"]
     assert (finding["check"], finding["status"]) == ("position", "found")
+
+
+def test_criteria_in_rows_are_compared_apart_but_an_items_question_is_not_one(table, rows):
+    header = "item annotator system rating question"
+    both = [[*row, "fluent"] for row in rows] + [[*row[:3], 6 - row[3], "awkward"] for row in rows]
+    found = answer("compare", table(header, both))["comparisons"]
+    assert {each["question"]: each["difference"] > 0 for each in found} == {"fluent": True, "awkward": False}
+    assert (
+        len(answer("compare", table(header, [[*row, f"Why {row[0]}?"] for row in rows]))["comparisons"]) == 1
+    )

@@ -149,3 +149,8 @@ def test_western_names_keep_their_letters(plain_rows):
 def test_a_byte_that_does_not_fit_the_encoding_is_placed():
     with pytest.raises(TableError, match="line 50002: This is not utf-8"):
         read(b"item,annotator,label\n" + b"1,a,x\n" * 50_000 + b"2,Jos\xe9,x", encoding="utf-8")
+
+
+def test_a_file_that_starts_as_ascii_is_utf_8(monkeypatch):
+    monkeypatch.setattr("tabular.source.EXAMINED", 100)
+    assert read("item,annotator,label\n" + "10,w1,A\n" * 40 + "2,José,B\n")[-1] == ["2", "José", "B"]
