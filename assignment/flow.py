@@ -55,11 +55,17 @@ def move_to(enrolment: Enrolment, stage: str) -> None:
             enrolment.finished_at = enrolment.last_seen_at
 
 
+def earn_code(enrolment: Enrolment) -> None:
+    with locked(enrolment):
+        if enrolment.status == Enrolment.Status.ACTIVE:
+            enrolment.finished_at = enrolment.finished_at or timezone.now()
+
+
 def cut_short(enrolment: Enrolment) -> None:
     """The study, not the person, has ended their work. If they did any, it earns the completion code."""
-    with locked(enrolment):
-        if enrolment.answered and enrolment.status == Enrolment.Status.ACTIVE:
-            enrolment.finished_at = enrolment.finished_at or timezone.now()
+    # Labels that someone has before they reach the items were imported, and so done elsewhere.
+    if enrolment.answered and enrolment.stage_reached not in (Stage.CONSENT, Stage.PRESTUDY):
+        earn_code(enrolment)
 
 
 def advance(enrolment: Enrolment, finished: str) -> None:

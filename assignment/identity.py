@@ -56,6 +56,7 @@ def write_cookie(response: HttpResponseBase, project: Project, content: dict[str
         name,
         signing.Signer(salt=name).sign_object(content),
         max_age=REMEMBER_FOR,
+        path=settings.SESSION_COOKIE_PATH,
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
         samesite="Lax",
@@ -73,7 +74,7 @@ def remember_annotator(response: HttpResponseBase, annotator: Annotator) -> None
 
 
 def forget(response: HttpResponseBase, project: Project) -> None:
-    response.delete_cookie(cookie_name(project.slug), samesite="Lax")
+    response.delete_cookie(cookie_name(project.slug), path=settings.SESSION_COOKIE_PATH, samesite="Lax")
 
 
 def visitor_of(request: HttpRequest, project: Project) -> Visitor | None:

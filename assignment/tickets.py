@@ -16,7 +16,7 @@ from django.utils.crypto import salted_hmac
 from assignment.models import Enrolment
 
 # Fixed widths, so that the length says nothing either.
-LAYOUT = struct.Struct("!QQdIII")
+LAYOUT = struct.Struct("!QQdIIII")
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Ticket:
     """Counts the moves in training, where one item may be answered several times."""
     notices: int = 0
     """How many waiting notices were shown with it."""
+    version: int = 0
+    """The version of the study whose questions were shown."""
 
     @property
     def age(self) -> float:
@@ -41,9 +43,7 @@ def cipher(secret: str) -> Fernet:
 
 
 def seal(enrolment: Enrolment, ticket: Ticket) -> str:
-    content = LAYOUT.pack(
-        enrolment.pk, ticket.item_id, ticket.shown_at, ticket.back, ticket.step, ticket.notices
-    )
+    content = LAYOUT.pack(enrolment.pk, *vars(ticket).values())
     return cipher(settings.SECRET_KEY).encrypt(content).decode()
 
 

@@ -3,15 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from pydantic import ValidationError
-
 from accounts.errors import Refusal
 from accounts.models import User
-from projects.definition import Study
+from projects.definition import Study, StudyFileError, parse_study
 from projects.definition.library import OWN_WORDS, library
-from projects.definition.problems import explained
 from projects.models import Project
-from projects.schema import Place
 from projects.versions import update_definition
 
 Data = dict[str, Any]
@@ -28,10 +24,9 @@ class Edit:
 
     def study(self) -> Study:
         try:
-            return Study.model_validate(self.data)
-        except ValidationError as error:
-            problems = explained(error, self.data, Place("", 0))
-            raise Refusal(*(problem.message for problem in problems)) from None
+            return parse_study(self.data).study
+        except StudyFileError as error:
+            raise Refusal(*(problem.message for problem in error.problems)) from None
 
     def save(self, *, by: User | None, version: int | None) -> None:
         update_definition(self.project, self.study(), by=by, expected_version=version)

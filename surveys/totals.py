@@ -141,8 +141,3 @@ def _blurred_sizes(groups: Groups, people: int) -> dict[str, int]:
 def safe_totals(project: Project) -> list[Totals]:
     """For each survey question and imported column."""
     return Sample(project).questions()
-
-
-def safe_sizes(project: Project, name: str) -> Totals:
-    """For one grouping, question or column."""
-    return Sample(project).totals(name)

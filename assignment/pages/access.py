@@ -19,6 +19,7 @@ from assignment.models import Enrolment
 from projects.models import Project
 
 View = Callable[..., HttpResponseBase]
+Detour = Callable[[HttpRequest, Enrolment], HttpResponse]
 
 STATUS = {
     Refusal.NO_LINK: 403,
@@ -61,10 +62,11 @@ def respond(
     return response
 
 
-def annotator_view(*pages: str) -> Callable[[View], View]:
+def annotator_view(*pages: str, elsewhere: Detour = onward) -> Callable[[View], View]:
     """Turn `view(request, annotator, ...)` into the view of a URL that has a `slug`.
 
     It is open to people who belong on one of the pages, or to everyone enrolled if none is named.
+    Others get `elsewhere`.
     """
 
     def decorate(view: View) -> View:
@@ -74,9 +76,10 @@ def annotator_view(*pages: str) -> Callable[[View], View]:
             annotator = annotator_of(request, slug)
             if annotator is None:
                 return respond(request, None, lambda: turn_away(request, None, Refusal.NO_LINK))
-            if pages and page_of(annotator.enrolment) not in pages:
-                return onward(request, annotator.enrolment)
-            return respond(request, annotator.enrolment.project, lambda: view(request, annotator, **parts))
+            enrolment = annotator.enrolment
+            if pages and page_of(enrolment) not in pages:
+                return respond(request, enrolment.project, lambda: elsewhere(request, enrolment))
+            return respond(request, enrolment.project, lambda: view(request, annotator, **parts))
 
         return checked
 

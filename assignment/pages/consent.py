@@ -3,7 +3,6 @@
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import path
-from django.utils.translation import gettext
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
@@ -21,9 +20,9 @@ from assignment.identity import (
 )
 from assignment.joining import Refusal, address_of, require_open
 from assignment.pages.access import onward, respond, turn_away
+from assignment.pages.edits import page_changed
 from assignment.pages.endings import exit_for, exit_of
 from projects.models import Project
-from projects.questions import WHOLE_FORM
 from surveys.consent import Verdict, count_refusal, digest_of, form_of, has_gate, read_reply, wording
 
 
@@ -50,8 +49,7 @@ def show(
 
 def refuse(request: HttpRequest, project: Project, who: Annotator | Visitor) -> HttpResponse:
     if isinstance(who, Annotator):
-        if who.enrolment.stage != Stage.CONSENT:  # The terms changed while they worked.
-            cut_short(who.enrolment)
+        cut_short(who.enrolment)  # The terms may have changed while they worked.
         context = {"enrolment": who.enrolment, "exit": exit_of(who.enrolment, "no_consent")}
         return render(request, "assignment/no_consent.html", {"project": project, **context})
     count_refusal(project)
@@ -72,8 +70,7 @@ def ask(request: HttpRequest, project: Project, who: Annotator | Visitor) -> Htt
     if verdict is Verdict.REFUSED:
         return refuse(request, project, who)
     if request.POST.get("text", digest_of(project.study)) != digest_of(project.study):
-        changed = gettext("This page changed while you were reading it. Please read it again.")
-        return show(request, project, who, {WHOLE_FORM: changed})
+        return show(request, project, who, page_changed())
     if verdict is Verdict.UNCLEAR:
         return show(request, project, who, errors, keep_entries=True)
     if isinstance(who, Annotator):

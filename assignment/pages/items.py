@@ -3,21 +3,23 @@
 from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_http_methods
 
 from assignment import notices
 from assignment.answering import pass_over, revise_answer, save_answer
 from assignment.checks import schedule, verdicts
-from assignment.flow import Stage, advance, page_of
+from assignment.flow import Stage, advance, page_of, url_of
 from assignment.identity import Annotator
 from assignment.leases import NoItem
 from assignment.locking import locked
 from assignment.models import Enrolment
 from assignment.pages.access import annotator_view, onward
+from assignment.pages.edits import page_changed
 from assignment.pages.endings import out_of_items
 from assignment.pages.labelling import earlier_task, task_for, upcoming
-from assignment.pages.task import details_of, is_htmx, read_ticket, seconds_spent, settled, show
+from assignment.pages.task import details_of, is_htmx, outdated, read_ticket, seconds_spent, settled, show
 from assignment.skipping import REASONS, Reason
 from assignment.tickets import Ticket
 from projects.models import Item
@@ -26,8 +28,22 @@ from projects.questions import Answer
 STAGES = (Stage.CALIBRATION, Stage.ANNOTATION)
 
 
+def too_late(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
+    """For someone who may not label just now. An answer that is not saved must never seem to be."""
+    found = read_ticket(request, enrolment)
+    if found is None:
+        return onward(request, enrolment)
+    item, ticket = found
+    if not ticket.back and enrolment.answers.filter(item=item).exists():  # The last item, sent twice.
+        return settled(onward(request, enrolment))
+    if is_htmx(request):  # task.js says so, and keeps the answer.
+        return onward(request, enrolment)
+    context = {"project": enrolment.project, "enrolment": enrolment, "onward": url_of(enrolment)}
+    return render(request, "assignment/unsaved.html", context, status=409)
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
-@annotator_view(*STAGES)
+@annotator_view(*STAGES, elsewhere=too_late)
 def items(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     if request.method == "POST":
         return receive(request, annotator)
@@ -72,6 +88,10 @@ def receive(request: HttpRequest, annotator: Annotator) -> HttpResponse:
         return settled(skip(request, annotator, item, ticket, REASONS[action]))
     if action == "restore":
         return restore(request, annotator, item, ticket)
+    if (left := outdated(request, enrolment, ticket)) is not None:
+        return show(
+            request, enrolment, replace(task_for(annotator, item, ticket), posted=left, errors=page_changed())
+        )
     values, errors = enrolment.project.study.form.clean(request.POST, item)
     if errors:
         return show(
@@ -138,11 +158,12 @@ def restore(request: HttpRequest, annotator: Annotator, item: Item, ticket: Tick
     """Draw what the browser had kept, unless it turns out to have been saved."""
     enrolment = annotator.enrolment
     stored = enrolment.answers.filter(item=item).first()
-    entered = enrolment.project.study.form.clean(request.POST, item).values
+    posted = outdated(request, enrolment, ticket) or request.POST
+    entered = enrolment.project.study.form.clean(posted, item).values
     if stored and (not ticket.back or stored.values == entered or verdicts.is_final(enrolment, item)):
         return settled(HttpResponse(status=204))
     task = task_for(annotator, item, ticket)
-    return show(request, enrolment, replace(task, posted=request.POST, notices=[{"kind": "restored"}]))
+    return show(request, enrolment, replace(task, posted=posted, notices=[{"kind": "restored"}]))
 
 
 urlpatterns = [

@@ -2,18 +2,32 @@
 
 from urllib.parse import urlencode
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
 from django.views.decorators.http import require_http_methods
 
-from assignment.flow import Stage
+from assignment.flow import Stage, earn_code
 from assignment.identity import Annotator
 from assignment.pages.access import View, annotator_view, onward
+from assignment.pages.edits import left_after_edits, page_changed
 from assignment.surveying import Progress, move_on, save_page
+from projects.definition import Study
+from projects.definition.phases import Phase
+from projects.models import Project
+from projects.questions import Question
 from projects.questions.markup import document
+from surveys.pages.shared import number_in
 from surveys.questionnaire import form_for
+
+
+def outdated(request: HttpRequest, project: Project, page: Phase) -> QueryDict | None:
+    def questions_of(study: Study) -> list[Question]:
+        return [question for own in study.phases if own.name == page.name for question in own.form.questions]
+
+    version = number_in(request.POST.get("version"), otherwise=project.version)
+    return left_after_edits(project, version, request.POST, questions_of)
 
 
 @sensitive_variables()
@@ -34,13 +48,19 @@ def survey_page(request: HttpRequest, annotator: Annotator, part: str) -> HttpRe
     form = form_for(project, page, seed=enrolment.pk, blind=blind)
     known = {} if blind else progress.answers
     errors: dict[str, str] = {}
-    if request.method == "POST":
-        values, errors = form.clean(request.POST, page.subject, earlier=known)
+    posted = outdated(request, project, page)
+    if posted is not None:
+        errors = page_changed()
+    elif request.method == "POST":
+        posted = request.POST
+        values, errors = form.clean(posted, page.subject, earlier=known)
         if not errors:
             save_page(enrolment, page, values, blind=blind)
             return onward(request, enrolment)
+    # Potato's studies end on a page of text with a link back to the platform, where people leave.
+    if part == Stage.POSTSTUDY and not any(later.form.measures for later in pages[pages.index(due) :]):
+        earn_code(enrolment)
     number = pages.index(page)
-    posted = request.POST if errors else None
     saved = known if page.name in progress.response.pages else None
     context = {
         "project": project,

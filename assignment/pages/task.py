@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, Literal
 
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -15,6 +16,7 @@ from django.utils.translation import get_language
 from assignment import notices, sql, tickets
 from assignment.models import Enrolment
 from assignment.notices import Notice
+from assignment.pages.edits import left_after_edits
 from assignment.pages.instructions import guidelines_of
 from assignment.skipping import LONGEST_NOTE, REASONS
 from assignment.tickets import Ticket
@@ -79,6 +81,11 @@ def read_ticket(request: HttpRequest, enrolment: Enrolment) -> tuple[Item, Ticke
         return None
 
 
+def outdated(request: HttpRequest, enrolment: Enrolment, ticket: Ticket) -> QueryDict | None:
+    """If the questions have changed since the form was drawn, what to draw it again with."""
+    return left_after_edits(enrolment.project, ticket.version, request.POST, attrgetter("questions"))
+
+
 def settled(response: HttpResponse) -> HttpResponse:
     """Tell task.js that what was sent has been dealt with, so that it can drop its copy."""
     response["Aril-Settled"] = "yes"
@@ -111,9 +118,10 @@ def fragment(enrolment: Enrolment, task: Task) -> SafeString:
     done, total = task.progress.done, task.progress.total
     bar = f'<progress value="{done}" max="{total}" aria-label="{escape(task.progress.heading)}"></progress>'
     said = (render_to_string("assignment/notice.html", notice) for notice in (*waiting, *task.notices))
+    ticket = replace(task.ticket, notices=len(waiting), version=enrolment.project.version)
     parts = {
         "state": state,
-        "ticket": tickets.seal(enrolment, replace(task.ticket, notices=len(waiting))),
+        "ticket": tickets.seal(enrolment, ticket),
         "heading": escape(task.progress.heading),
         "bar": bar if total else "",
         "notices": "".join(said),

@@ -15,7 +15,8 @@ from assignment.identity import Annotator
 from assignment.locking import locked
 from assignment.models import Enrolment
 from assignment.pages.access import annotator_view, onward
-from assignment.pages.task import Progress, Task, details_of, is_htmx, read_ticket, settled, show
+from assignment.pages.edits import page_changed
+from assignment.pages.task import Progress, Task, details_of, is_htmx, outdated, read_ticket, settled, show
 from assignment.tickets import Ticket
 from projects.models import Item
 
@@ -48,10 +49,12 @@ def receive(request: HttpRequest, enrolment: Enrolment, ids: list[int]) -> Task 
         return None
     item, ticket = found
     form = training.form_of(enrolment.project)
-    values, errors = form.clean(request.POST, item)
+    posted = outdated(request, enrolment, ticket) or request.POST
+    values, errors = form.clean(posted, item)
+    errors = errors if posted is request.POST else page_changed()
     answering = standing.verdict is None and not (action == "reveal" and standing.tries)
     if answering and (errors or action == "restore"):
-        task = replace(current_task(enrolment, ids), ticket=ticket, posted=request.POST, errors=errors)
+        task = replace(current_task(enrolment, ids), ticket=ticket, posted=posted, errors=errors)
         return replace(task, errors={}, notices=[{"kind": "restored"}]) if action == "restore" else task
     if action == "restore":
         return None

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
 
+from projects.definition.library import LANGUAGES
 from projects.definition.source import Source
 from projects.questions.markup import as_html
 from projects.schema import Mistake, Reader, Section, listing, placed
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from projects.definition.study import Study
 
 SpecialKind = Literal["training", "calibration", "attention", "gold"]
-LANGUAGES = ("en", "ar", "hi")
+RAREST = 1_000_000
 
 
 class PassMark(Section):
@@ -78,8 +79,12 @@ class FailureHandling(Section):
 class AttentionChecks(ExtraItems):
     """Items with an obvious answer, mixed in among the others. A person sees each at most once."""
 
-    frequency: int | None = Field(None, ge=1, description="One check to this many items; 10 if not given.")
-    probability: float | None = Field(None, gt=0, le=1, description="Checks for each item, as a fraction.")
+    frequency: int | None = Field(
+        None, ge=1, le=RAREST, description="One check to this many items; 10 if not given."
+    )
+    probability: float | None = Field(
+        None, ge=1 / RAREST, le=1, description="Checks for each item, as a fraction."
+    )
     min_response_time: float = Field(0, ge=0, description="An answer in fewer seconds fails the check.")
     failure_handling: FailureHandling = Field(default_factory=FailureHandling, description="After failures.")
 
@@ -112,7 +117,7 @@ class GoldStandards(ExtraItems):
     mode: Literal["mixed", "separate", "training"] = Field(
         "mixed", description="Among the items, all before the first item, or as part of the training."
     )
-    frequency: int = Field(20, ge=1, description="When mixed, one gold item to this many items.")
+    frequency: int = Field(20, ge=1, le=RAREST, description="When mixed, one gold item to this many items.")
     accuracy: GoldAccuracy | None = Field(None, description="Ends the study for people who fall below it.")
     feedback: GoldFeedback = Field(default_factory=GoldFeedback, description="What people are told.")
 

@@ -11,7 +11,7 @@ from assignment.leases import next_item
 from assignment.status import set_status
 from projects.models import Project
 from tests.support.studies import add_items, enrol, label
-from tests.surveys.studies import CONSENT, PHASES, Person, redefine
+from tests.surveys.studies import CONSENT, PHASES, Person, page, radio, redefine
 
 ONE_HINDI = {"quotas": [{"question": "language", "answer": "Hindi", "limit": 1}]}
 
@@ -80,6 +80,23 @@ def test_refusing_a_changed_consent_text_forfeits_no_work(study, most, code, lis
     redefine(study, phases=[CONSENT | {"content": "New terms."}, PHASES[1]])
     assert code in person.go().answer(consent="I do not agree").text
     assert approved(study) == listed
+
+
+def test_leaving_from_a_last_page_of_text_counts_as_finishing(study):
+    last = [
+        page("after", radio("fun", "Yes", "No"), kind="poststudy"),
+        page("end", kind="poststudy", content="Bye"),
+    ]
+    redefine(study, phases=[*PHASES, *last])
+    person = worker(study)
+    assert (person.at, approved(study)) == ("poststudy", [])
+    assert (person.answer(fun="Yes").at, approved(study)) == ("poststudy", ["pid1"])
+
+
+def test_imported_labels_earn_no_code(study):
+    study.enrolments.create(external_id="pid1", answered=3)
+    Project.objects.update(status="closed")
+    assert "DONE42" not in Person(study, "pid1").text
 
 
 def test_a_page_left_open_overnight_is_not_paid_by_the_hour(project):

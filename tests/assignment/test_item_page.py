@@ -6,6 +6,7 @@ from django.utils import timezone
 from assignment import notices
 from assignment.leases import expire_leases
 from assignment.models import Answer
+from projects.models import Project
 from tests.support.labelling import Tab
 from tests.support.studies import TONE, add_items, enrol, label
 
@@ -196,3 +197,21 @@ def test_progress_takes_in_items_that_are_added_meanwhile(make_project):
     add_items(project, 2)
     tab.answer()
     assert tab.heading == "Item 2 of 3"
+
+
+def test_without_javascript_an_answer_to_a_paused_study_is_said_to_be_unsaved(project):
+    tab = Tab(enrol(project), htmx=False)
+    sent = {"_ticket": tab.ticket}
+    Project.objects.update(status="paused")
+    assert (tab.answer().status_code, tab.heading) == (409, "Not saved yet.")
+    Project.objects.update(status="open")
+    tab.answer(**sent)
+    assert tab.enrolment.answered == 1
+
+
+def test_the_last_answer_sent_twice_is_not_called_unsaved(make_project):
+    tab = Tab(enrol(make_project(1)))
+    url, sent = tab.url, {"_ticket": tab.ticket}
+    tab.answer()
+    tab.url = url
+    assert (tab.answer(**sent)["Aril-Settled"], tab.heading) == ("yes", "Thank you")

@@ -6,7 +6,7 @@ from assignment.withdrawal import withdraw
 from projects.definition.groupings import Grouping, is_declined
 from surveys.backgrounds import read_backgrounds, store_backgrounds
 from surveys.groups import Groups, all_groupings, groups_by
-from surveys.totals import NOT_SHOWN, pooled, safe_sizes, safe_totals
+from surveys.totals import NOT_SHOWN, Sample, pooled, safe_totals
 from tests.surveys.studies import PHASES, Person, redefine, with_backgrounds
 
 pytestmark = pytest.mark.django_db
@@ -115,7 +115,7 @@ def test_merging_a_rare_answer_into_a_shown_one_does_not_count_it(make_project):
     project = make_project(phases=PHASES, survey={"groups": groups})
     with_backgrounds(project, speakers(Arabic=20, Hindi=12, Welsh=1))
     assert safe_totals(project)[0].counts == {"Arabic": 20, NOT_SHOWN: 13}
-    sizes = safe_sizes(project, "probe")
+    sizes = Sample(project).totals("probe")
     assert sizes.approximate
     assert sizes.counts["Both"] in (20, 25)
 

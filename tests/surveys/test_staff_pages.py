@@ -166,3 +166,10 @@ def test_erasing_takes_a_confirmation_and_the_right_role(project, owner_client):
     assert len(read_backgrounds(project)) == 18
     send(owner_client, project, "consent/", action="erase", confirm=project.slug)
     assert not read_backgrounds(project)
+
+
+def test_a_nul_in_a_name_never_reaches_the_database(project, owner_client):
+    sent = {"action": "fit", "name": "a\0", "version": project.version}
+    owner_client.post(f"/projects/{project.slug}/survey/groups/", sent)
+    project.refresh_from_db()
+    assert project.study.nutmeg.group_by == ("a\ufffd",)
