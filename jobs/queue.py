@@ -1,8 +1,8 @@
 """Asking for background work."""
 
 import logging
+import time
 from datetime import timedelta
-from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -14,8 +14,10 @@ from accounts.models import User
 from jobs.models import Job
 
 REDELIVER_AFTER = timedelta(seconds=15)
+LEAVE_BROKER_SECONDS = 5
 
 log = logging.getLogger(__name__)
+_broker_failed_at = float("-inf")
 
 
 def enqueue(
@@ -41,7 +43,7 @@ def enqueue(
             job, _ = Job.objects.get_or_create(key=key, status=Job.Status.QUEUED, defaults=fields)
         except IntegrityError:  # A rival queued it, and a worker has already taken that one.
             return enqueue(kind, project_id=project_id, params=params, by=by, key=key)
-    transaction.on_commit(partial(deliver, job.pk))
+    transaction.on_commit(wake_worker)
     return job
 
 
@@ -49,13 +51,17 @@ def retry(job: Job, *, by: User | None) -> Job:
     return enqueue(job.kind, project_id=job.project_id, params=job.params, by=by, key=job.key)
 
 
-def deliver(job_id: int) -> None:
-    """Wake a Celery worker. A local worker finds the row by itself."""
-    if not settings.CELERY_BROKER_URL:
+def wake_worker() -> None:
+    """Have one Celery worker take a waiting job. A local worker finds the rows by itself."""
+    global _broker_failed_at
+    # Each try at a broker that hangs costs seconds.
+    if not settings.CELERY_BROKER_URL or time.monotonic() - _broker_failed_at < LEAVE_BROKER_SECONDS:
         return
     from kombu.exceptions import OperationalError
+    from redis import RedisError
 
     try:
-        import_string(settings.JOBS_CELERY_APP).send_task("jobs.run", args=[job_id])
-    except OperationalError:
-        log.warning("The broker cannot be reached. Job %s will be delivered later.", job_id)
+        import_string(settings.JOBS_CELERY_APP).send_task("jobs.wake")
+    except (OperationalError, RedisError) as error:
+        _broker_failed_at = time.monotonic()
+        log.warning("The broker cannot be reached (%s). Jobs will be delivered later.", error)

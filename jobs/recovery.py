@@ -5,9 +5,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from jobs.models import Job
-from jobs.queue import REDELIVER_AFTER, deliver
+from jobs.queue import REDELIVER_AFTER, wake_worker
 
 MOST_ATTEMPTS = 4
+# A worker that finishes a job wakes the next, so a long queue needs no more than these.
+MOST_WAKINGS = 16
 
 
 def give_up(row: QuerySet[Job], reason: str) -> None:
@@ -29,11 +31,10 @@ def recover_lost_jobs() -> None:
             requeue(lost.filter(pk=job.pk))
         else:
             reason = f"Its worker stopped {job.attempt} times. Check the worker's memory, disk and log."
-            give_up(lost.filter(pk=job.pk), reason)
+            give_up(lost.filter(pk=job.pk), job.error or reason)
 
 
 def redeliver_waiting_jobs() -> None:
     overdue = Job.objects.filter(status=Job.Status.QUEUED, deadline__lte=timezone.now())
-    for job_id in overdue.values_list("pk", flat=True):
-        if overdue.filter(pk=job_id).update(deadline=timezone.now() + REDELIVER_AFTER):
-            deliver(job_id)
+    for _ in range(min(overdue.update(deadline=timezone.now() + REDELIVER_AFTER), MOST_WAKINGS)):
+        wake_worker()

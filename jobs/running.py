@@ -3,17 +3,18 @@
 import logging
 import threading
 import time
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
-from django.db import DatabaseError, IntegrityError, InterfaceError, OperationalError, connection, transaction
-from django.db.models import F, QuerySet
+from django.conf import settings
+from django.db import DatabaseError, IntegrityError, InterfaceError, connection, transaction
+from django.db.models import Count, F, Max, Q, QuerySet
 from django.utils import timezone
 
+from jobs.faults import cause_of, is_outage
 from jobs.models import Job
-from jobs.queue import deliver
+from jobs.queue import wake_worker
 from jobs.recovery import recover_lost_jobs
 from jobs.registry import TASKS, discover
 
@@ -60,6 +61,7 @@ class Run:
 
     def finish(self, status: Job.Status, **outcome: object) -> None:
         self.row.update(status=status, finished_at=timezone.now(), **outcome)
+        log.info("%s: %s", self.job, status.value)
 
 
 def claim(job_id: int) -> Run | None:
@@ -67,11 +69,31 @@ def claim(job_id: int) -> Run | None:
     try:
         with transaction.atomic():
             claimed = Job.objects.filter(pk=job_id, status=Job.Status.QUEUED).update(
-                status=Job.Status.RUNNING, attempt=F("attempt") + 1, started_at=now, deadline=now + LEASE
+                status=Job.Status.RUNNING,
+                attempt=F("attempt") + 1,
+                started_at=now,
+                deadline=now + LEASE,
+                error="",
             )
             return Run(Job.objects.get(pk=job_id)) if claimed else None
     except IntegrityError:  # Another job with its key is running.
         return None
+
+
+def claim_next() -> Run | None:
+    """Projects take turns, so that one with many jobs cannot hold up the others."""
+    running = Q(status=Job.Status.RUNNING)
+    busy_keys = Job.objects.filter(running).exclude(key="").values("key")
+    waiting = Job.objects.filter(status=Job.Status.QUEUED).exclude(key__in=busy_keys)
+    if not (candidates := list(waiting.order_by("pk").values_list("pk", "project"))):
+        return None
+    served = Job.objects.filter(project__in=waiting.values("project")).values_list("project")
+    turns: dict[int | None, tuple[int, float]] = {
+        project: (busy, last.timestamp() if last else 0)
+        for project, busy, last in served.annotate(busy=Count("pk", filter=running), last=Max("started_at"))
+    }
+    candidates.sort(key=lambda candidate: turns.get(candidate[1], (0, 0)))
+    return next(filter(None, (claim(job_id) for job_id, _ in candidates)), None)
 
 
 @contextmanager
@@ -91,16 +113,11 @@ def heartbeat(run: Run) -> Iterator[None]:
         stopped.set()
 
 
-def log_fault(what: object, error: BaseException) -> None:
-    # An error's message may quote someone's answers, so only its type and place are kept.
-    log.error(
-        "%s failed: %s\n%s", what, type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
-    )
-
-
 def perform(run: Run) -> None:
     discover()
-    task = TASKS[run.job.kind]
+    if (task := TASKS.get(run.job.kind)) is None:
+        run.finish(Job.Status.FAILED, error="The worker does not know this kind of job. Upgrade the worker.")
+        return
     try:
         with heartbeat(run):
             run.finish(Job.Status.DONE, result=task.work(run))
@@ -108,23 +125,29 @@ def perform(run: Run) -> None:
         log.warning("%s was taken over by another worker.", run.job)
     except task.refusals as error:
         run.finish(Job.Status.FAILED, error=str(error))
-    except (OperationalError, InterfaceError) as error:
-        # The database is away or full. The lease runs out, and the job is tried again.
-        log_fault(run.job, error)
+    except Exception as error:
+        log.exception("%s failed.", run.job)
+        reason = f"The job stopped ({cause_of(error)}). The worker's log says where."
+        if not is_outage(error):
+            run.finish(Job.Status.FAILED, error=reason)
+            return
+        # The lease runs out, and the job is tried again. The reason is shown if no try succeeds.
         connection.close()
-    except Exception as error:  # noqa: BLE001 - a worker outlives any one job
-        log_fault(run.job, error)
-        cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
-        run.finish(Job.Status.FAILED, error=f"The job stopped ({cause}). The worker's log says where.")
+        with suppress(DatabaseError, InterfaceError):
+            run.row.update(error=reason)
 
 
 def run_job(job_id: int) -> None:
-    """Run the job unless someone else has. Delivering it twice is harmless."""
+    """Run the job here, unless someone else has it."""
     if run := claim(job_id):
         perform(run)
-        if run.job.key:
-            for waiting in Job.objects.filter(key=run.job.key, status=Job.Status.QUEUED):
-                deliver(waiting.pk)
+        pass_on()
+
+
+def pass_on() -> None:
+    """A job may have been waiting for the key of the one that has just ended."""
+    if settings.CELERY_BROKER_URL and Job.objects.filter(status=Job.Status.QUEUED).exists():
+        wake_worker()
 
 
 def wait_for(job: Job) -> Job:

@@ -1,29 +1,37 @@
 """The worker's loop: periodic chores always, and the jobs themselves when there is no Celery."""
 
+import logging
 import os
 import sys
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 
 from django.db import connection
 from django.utils import timezone
 
-from jobs.models import Chore, Job
+from jobs.models import Chore
 from jobs.recovery import requeue
 from jobs.registry import CHORES, discover
-from jobs.running import Run, claim, log_fault, perform
+from jobs.running import Run, claim_next, pass_on, perform
 
 POLL_SECONDS = 0.25
 JOB_NICENESS = 10
+REST_SECONDS = 2
+
+log = logging.getLogger(__name__)
 
 
-def guarded(routine: Callable[[], object]) -> None:
+def guarded(routine: Callable[[], object]) -> bool:
+    """One failure must not stop the worker. Returns whether all went well."""
     try:
         routine()
-    except Exception as error:  # noqa: BLE001 - one failing chore must not stop the others
-        log_fault(routine.__name__, error)
+    except Exception:
+        log.exception("The worker's %s failed.", getattr(routine, "__name__", "job"))
         connection.close()
+        return False
+    return True
 
 
 def run_due_chores() -> None:
@@ -38,13 +46,22 @@ def run_due_chores() -> None:
             guarded(routine)
 
 
-def perform_in_thread(run: Run) -> None:
+def lower_priority() -> None:
     if sys.platform == "linux":  # There a thread has its own priority, so annotators can come first.
         os.nice(JOB_NICENESS)
-    try:
+
+
+def run_next_job() -> None:
+    """What a message from the broker does. One too many, or the same one twice, finds nothing to do."""
+    if run := claim_next():
         perform(run)
-    finally:
-        connection.close()
+        pass_on()
+
+
+def perform_in_thread(run: Run) -> None:
+    lower_priority()
+    guarded(partial(perform, run))
+    connection.close()
 
 
 class Worker:
@@ -52,31 +69,21 @@ class Worker:
         discover()
         self.slots = slots
         self.running: dict[threading.Thread, Run] = {}
-        self.polled_at = 0.0
+        self.next_poll = 0.0
 
     def step(self) -> None:
-        if time.monotonic() - self.polled_at >= POLL_SECONDS:
-            self.polled_at = time.monotonic()
-            guarded(run_due_chores)
-            guarded(self.start_jobs)
+        if time.monotonic() >= self.next_poll:
+            well = guarded(run_due_chores) and guarded(self.start_jobs)
+            self.next_poll = time.monotonic() + (POLL_SECONDS if well else REST_SECONDS)
 
     def start_jobs(self) -> None:
         self.running = {thread: run for thread, run in self.running.items() if thread.is_alive()}
-        if len(self.running) >= self.slots:
-            return
-        busy_keys = Job.objects.filter(status=Job.Status.RUNNING).exclude(key="").values("key")
-        waiting = list(Job.objects.filter(status=Job.Status.QUEUED).exclude(key__in=busy_keys).order_by("pk"))
-        while waiting and len(self.running) < self.slots:
-            # A project that has nothing running goes first, so that a large one cannot starve the others.
-            busy_projects = {run.job.project_id for run in self.running.values()}
-            job = next((job for job in waiting if job.project_id not in busy_projects), waiting[0])
-            waiting.remove(job)
-            if run := claim(job.pk):
-                thread = threading.Thread(target=perform_in_thread, args=[run], daemon=True)
-                self.running[thread] = run
-                thread.start()
+        while len(self.running) < self.slots and (run := claim_next()):
+            thread = threading.Thread(target=perform_in_thread, args=[run], daemon=True)
+            self.running[thread] = run
+            thread.start()
 
     def hand_back(self) -> None:
         """On the way out, let the next worker start the unfinished jobs at once."""
         for run in self.running.values():
-            requeue(run.row)
+            guarded(partial(requeue, run.row))

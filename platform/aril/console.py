@@ -26,9 +26,27 @@ def refusing(*errors: type[Exception]) -> Iterator[None]:
 
 def load_django() -> None:
     import django
+    from django.core.exceptions import ImproperlyConfigured
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "aril.settings")
-    django.setup()
+    with refusing(ImproperlyConfigured):
+        django.setup()
+
+
+@contextmanager
+def using_database() -> Iterator[None]:
+    from django.db import OperationalError
+
+    from aril.database import SiteError
+
+    try:
+        with refusing(SiteError):
+            yield
+    except OperationalError as error:
+        reason = str(error).splitlines()[0]
+        fail(
+            f"The database cannot be used: {reason}\nCheck DATABASE_URL, its server and the free disk space."
+        )
 
 
 def open_site() -> None:
@@ -36,4 +54,5 @@ def open_site() -> None:
     load_django()
     from aril.database import migrate
 
-    migrate()
+    with using_database():
+        migrate()

@@ -1,20 +1,120 @@
-"""Bringing the database up to date."""
+"""Bringing the database up to date, and making sure that it is this site's."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 
 from django.conf import settings
+from django.core.cache import cache as shared
 from django.core.files import locks
 from django.core.management import call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils.crypto import salted_hmac
+
+from aril.operations.copies import copy_database
+
+Node = tuple[str, str]
+
+_MIGRATION_LOCK = 0x6172696C
+_KEY_MARK = "aril:secret-key"
+
+
+class SiteError(Exception):
+    """The message is for the operator."""
+
+
+@cache
+def _loader() -> MigrationLoader:
+    return MigrationLoader(None)
+
+
+def known_migrations() -> set[Node]:
+    return set(_loader().graph.nodes)
+
+
+def applied_migrations() -> set[Node]:
+    return set(MigrationRecorder(connection).applied_migrations())
+
+
+def unknown_among(migrations: Iterable[Node]) -> set[Node]:
+    squashed = {node for migration in _loader().replacements.values() for node in migration.replaces}
+    ours = {node for node in migrations if node[0] in _loader().migrated_apps}
+    return ours - known_migrations() - squashed
 
 
 def needs_migrating() -> bool:
-    executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+    return not known_migrations() <= applied_migrations()
 
 
-def migrate() -> None:
-    # Two commands may start together on an empty home.
-    with (settings.ARIL_HOME / "migrate.lock").open("w") as lock:
-        locks.lock(lock, locks.LOCK_EX)
+def refuse_newer_database() -> None:
+    if unknown_among(applied_migrations()):
+        raise SiteError("A newer Aril has updated this database. Install that version, or restore a backup.")
+
+
+def _key_mark() -> str:
+    return salted_hmac(_KEY_MARK, "", algorithm="sha256").hexdigest()
+
+
+def refuse_other_key() -> None:
+    """Machines that disagree about the key would sign annotators out at random."""
+    if shared.get(_KEY_MARK) not in (None, _key_mark()):
+        raise SiteError(
+            "This database belongs to a site with another secret key. Set ARIL_SECRET_KEY to that key, which "
+            "is in `secret_key` in the first machine's ARIL_HOME. To change it, run `aril migrate --new-key`."
+        )
+
+
+def migrate(*, new_key: bool = False) -> None:
+    with _taking_turns():
+        refuse_newer_database()
         if needs_migrating():
+            if connection.vendor == "sqlite" and (applied := applied_migrations()):
+                copy_database(f"before-migration-{len(applied) + 1}")
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        if new_key or shared.get(_KEY_MARK) is None:
+            shared.set(_KEY_MARK, _key_mark(), timeout=None)
+
+
+@contextmanager
+def _taking_turns() -> Iterator[None]:
+    """Several commands, or machines, may start together."""
+    if connection.vendor == "sqlite":
+        with (settings.ARIL_HOME / "migrate.lock").open("w") as lock:
+            locks.lock(lock, locks.LOCK_EX)
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+
+
+@contextmanager
+def in_use() -> Iterator[None]:
+    """Held by a server or worker. It waits for a restore to end, and keeps another from starting."""
+    with (settings.ARIL_HOME / "running.lock").open("a") as lock:
+        locks.lock(lock, locks.LOCK_SH)
+        yield
+
+
+@contextmanager
+def sole_use() -> Iterator[None]:
+    with (settings.ARIL_HOME / "running.lock").open("a") as lock:
+        if not locks.lock(lock, locks.LOCK_EX | locks.LOCK_NB) or _others_connected():
+            raise SiteError("Aril is running on this database. Stop every server and worker, then try again.")
+        yield
+
+
+def _others_connected() -> bool:
+    if connection.vendor == "sqlite":
+        return False
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+            " AND application_name = current_setting('application_name')"
+        )
+        return cursor.fetchone() is not None

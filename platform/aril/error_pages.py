@@ -1,12 +1,16 @@
 """Django's own error views, in the visitor's language: annotators meet these pages too."""
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 from django.views import csrf, defaults
 
+from accounts.rest.errors import error_body
 from assignment.pages.access import in_language
+from jobs.faults import is_outage
 
 View = Callable[..., HttpResponse]
 
@@ -19,8 +23,21 @@ def translated(view: View) -> View:
     return respond
 
 
+def failure(request: HttpRequest) -> HttpResponse:
+    """503 if the same request should work later, as when the database restarts or the disk is full."""
+    outage = is_outage(sys.exception())
+    code, headers = (503, {"Retry-After": "5"}) if outage else (500, {})
+    if request.resolver_match and "api" in request.resolver_match.app_names:
+        name, remedy = (
+            ("unavailable", "Try again in a moment.") if outage else ("fault", "Its log says where.")
+        )
+        body = error_body(name, f"The server could not do this. {remedy}")
+        return JsonResponse(body, status=code, headers=headers)
+    return HttpResponse(render_to_string("500.html", {"code": code}), status=code, headers=headers)
+
+
 bad_request = translated(defaults.bad_request)
 forbidden = translated(defaults.permission_denied)
 not_found = translated(defaults.page_not_found)
-server_error = translated(defaults.server_error)
+server_error = translated(failure)
 expired_form = translated(csrf.csrf_failure)

@@ -1,21 +1,21 @@
-"""The processes of a running site, started together and stopped together."""
+"""The processes of a running site."""
 
 import os
-import signal
 import socket
-import subprocess
 import sys
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from django.conf import settings
+from django.db import connection
 
+from aril.children import Command, supervise
 from aril.console import fail
-
-Command = Sequence[str]
+from aril.database import in_use
 
 WEB_THREADS = 3
-STOP_SECONDS = 15
 
 
 def module_command(*words: str) -> Command:
@@ -37,47 +37,30 @@ def web_command(host: str, port: int, processes: int | None) -> Command:
         "--workers-kill-timeout=5",
         f"--working-dir={settings.ARIL_HOME}",
         "--log-level=error",
+        "--no-ws",
     )
 
 
 def celery_command(slots: int) -> Command:
     return module_command(
-        "celery", "--quiet", "--app=aril.celery", "worker", f"--concurrency={slots}", "--without-gossip"
+        "celery",
+        "--quiet",
+        "--app=aril.celery",
+        "worker",
+        f"--concurrency={slots}",
+        "--without-gossip",
+        "--without-mingle",
+        "--without-heartbeat",
     )
 
 
 def is_listening(host: str, port: int) -> bool:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     try:
         socket.create_connection((host, port), timeout=1).close()
     except OSError:
         return False
     return True
-
-
-def supervise(commands: Sequence[Command], meanwhile: Callable[[], object]) -> None:
-    """Run the commands until one ends or this process is told to stop, calling `meanwhile` often."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    environment = os.environ | {"ARIL_HOME": str(settings.ARIL_HOME)}
-    children = [subprocess.Popen(command, env=environment) for command in commands]
-    try:
-        while all(child.poll() is None for child in children):
-            meanwhile()
-            time.sleep(0.1)
-        fail("A part of Aril stopped, so the rest was stopped too. The reason is above.")
-    except KeyboardInterrupt:
-        pass
-    finally:
-        stop(children)
-
-
-def stop(children: Sequence[subprocess.Popen[bytes]]) -> None:
-    for child in children:
-        child.terminate()
-    for child in children:
-        try:
-            child.wait(STOP_SECONDS)
-        except subprocess.TimeoutExpired:
-            child.kill()
 
 
 def require_free_port(host: str, port: int) -> None:
@@ -86,11 +69,27 @@ def require_free_port(host: str, port: int) -> None:
         fail(f"Port {port} is in use. Stop the program that uses it, or choose another with --port.")
 
 
+def inherited() -> dict[str, str]:
+    """Children work in another folder, so paths are made absolute for them."""
+    return os.environ | {"ARIL_HOME": str(settings.ARIL_HOME), "ARIL_MEDIA_ROOT": str(settings.MEDIA_ROOT)}
+
+
+@contextmanager
+def shared_counters() -> Iterator[dict[str, str]]:
+    """Where web processes add up their metrics. They map its files, which a full disk would make fatal."""
+    if not settings.METRICS_TOKEN:
+        yield {}
+        return
+    memory = Path("/dev/shm")
+    with TemporaryDirectory(prefix="aril-metrics-", dir=memory if memory.is_dir() else None) as folder:
+        yield {"PROMETHEUS_MULTIPROC_DIR": folder}
+
+
 def serve_site(host: str, port: int, *, processes: int | None, worker: bool, greeting: str) -> None:
     require_free_port(host, port)
-    commands = [web_command(host, port, processes)]
+    commands = {"web server": web_command(host, port, processes)}
     if worker:
-        commands.append(module_command("aril", "worker"))
+        commands["worker"] = module_command("aril", "worker")
     greeted = False
 
     def greet_when_ready() -> None:
@@ -99,4 +98,6 @@ def serve_site(host: str, port: int, *, processes: int | None, worker: bool, gre
             print(greeting, flush=True)
             greeted = True
 
-    supervise(commands, greet_when_ready)
+    connection.close()
+    with in_use(), shared_counters() as counters:
+        supervise(commands, inherited() | counters, greet_when_ready)

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.urls import include, path
 from django.views.i18n import set_language
 
@@ -15,7 +16,10 @@ urlpatterns = [
     path("", include("analysis.urls")),
     path("", include("exchange.urls")),
     path("", include("studio.urls")),
+    path("", include("aril.operations.urls")),
 ]
+if settings.SITE_PREFIX:
+    urlpatterns = [path(f"{settings.SITE_PREFIX[1:]}/", include(urlpatterns))]
 
 handler400 = error_pages.bad_request
 handler403 = error_pages.forbidden

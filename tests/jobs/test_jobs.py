@@ -1,14 +1,16 @@
+import errno
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
+from aril.operations.logs import Discreet
 from jobs.models import Job
 from jobs.queue import enqueue, retry
 from jobs.recovery import MOST_ATTEMPTS, recover_lost_jobs
 from jobs.registry import CHORES, TASKS, Task, discover
 from jobs.running import claim, perform, run_job, wait_for
-from jobs.worker import Worker, run_due_chores
+from jobs.worker import Worker, run_due_chores, run_next_job
 from tests.support.services import free_port
 
 pytestmark = pytest.mark.django_db
@@ -28,6 +30,8 @@ def saved(monkeypatch):
             raise Refusal("Line 3 is wrong.")
         if run.params.get("crash"):
             raise KeyError("Hindu")
+        if run.params.get("disk_full"):
+            raise OSError(errno.ENOSPC, "No space left on device", "/answers/Hindu")
         with run.saving():
             notes.append(run.job.attempt)
         return {"notes": len(notes)}
@@ -84,7 +88,9 @@ def test_a_refusal_is_shown_but_the_words_of_a_crash_are_not_kept(saved, caplog)
     assert wait_for(enqueue("note", params={"refuse": True})).error == "Line 3 is wrong."
     crashed = wait_for(enqueue("note", params={"crash": True}))
     assert "KeyError" in crashed.error
-    assert "Hindu" not in crashed.error + caplog.text.replace('raise KeyError("Hindu")', "")
+    logged = "".join(map(Discreet(as_json=True).format, caplog.records))
+    assert "KeyError" in logged
+    assert "Hindu" not in crashed.error + logged
 
 
 def test_a_broker_that_is_down_loses_no_job(
@@ -92,10 +98,36 @@ def test_a_broker_that_is_down_loses_no_job(
 ):
     settings.CELERY_BROKER_URL = f"redis://127.0.0.1:{free_port()}/0"
     monkeypatch.setenv("CELERY_BROKER_URL", settings.CELERY_BROKER_URL)
+    monkeypatch.setattr("jobs.queue._broker_failed_at", float("-inf"))
     with django_capture_on_commit_callbacks(execute=True):
         job = enqueue("note")
     assert "will be delivered later" in caplog.text
     assert wait_for(job).status == "done"
+
+
+def test_a_full_disk_is_waited_out_and_named_if_it_lasts(saved, monkeypatch):
+    monkeypatch.setattr("django.db.connection.close", lambda: None)  # The test's transaction is on it.
+    job = enqueue("note", params={"disk_full": True})
+    for _ in range(MOST_ATTEMPTS):
+        assert not job.finished
+        run_job(job.pk)
+        lose_worker(job)
+    assert job.error == "The job stopped (No space left on device). The worker's log says where."
+
+
+def test_a_job_from_a_newer_version_fails_with_the_remedy():
+    assert "Upgrade the worker" in wait_for(enqueue("unheard-of")).error
+
+
+def test_projects_take_turns_whatever_the_order_of_the_brokers_messages(saved, make_project):
+    large, small = make_project(), make_project()
+    for project in (large, large, large, small, small):
+        enqueue("note", project_id=project.pk)
+    for _ in range(7):
+        run_next_job()
+    ran = Job.objects.filter(kind="note").order_by("started_at")
+    assert [job.project for job in ran] == [large, small, large, small, large]
+    assert saved == [1] * 5
 
 
 def test_a_chore_runs_once_in_its_interval(monkeypatch):

@@ -19,6 +19,7 @@ class Site:
             "DATABASE_URL": database_url,
             "CELERY_BROKER_URL": broker_url,
             "DJANGO_SETTINGS_MODULE": "aril.settings",
+            "DJANGO_ALLOW_ASYNC_UNSAFE": "",
         }
 
     def run(self, *words, check=True, **options):
@@ -34,17 +35,43 @@ class Site:
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
-    @contextmanager
-    def serving(self, *words):
-        command = [*self.command, *map(str, words or ["serve"]), "--port", str(self.port)]
-        with self.log.open("w") as log:
-            server = subprocess.Popen(
+    def start(self, *words):
+        with self.log.open("a") as log:
+            command = [*self.command, *map(str, words)]
+            return subprocess.Popen(
                 command, env=self.environment, stdout=log, stderr=log, cwd=self.home.parent
             )
+
+    @contextmanager
+    def running(self, *words):
+        process = self.start(*words)
         try:
+            yield process
+        finally:
+            process.terminate()
+            process.wait(60)
+
+    @contextmanager
+    def serving(self, *words):
+        self.log.write_text("")
+        with self.running(*words or ["serve"], "--port", self.port) as server:
             wait_until(lambda: listening(self.port) or server.poll() is not None, 180, "the server")
             assert server.poll() is None, self.log.read_text()
             yield server
-        finally:
-            server.terminate()
-            server.wait(60)
+
+
+def descendants(pid):
+    """The ids and command lines of the processes below this one."""
+    listed = subprocess.run(["ps", "-ww", "-eo", "pid=,ppid=,args="], capture_output=True, text=True).stdout
+    rows = [line.split(None, 2) for line in listed.splitlines()]
+    found, parents = {}, {pid}
+    while children := {int(child): words for child, parent, words in rows if int(parent) in parents}:
+        found |= children
+        parents = set(children)
+    return found
+
+
+def any_alive(pids):
+    command = ["ps", "-o", "stat=", "-p", ",".join(map(str, pids))]
+    states = subprocess.run(command, capture_output=True, text=True).stdout.split()
+    return any(not state.startswith("Z") for state in states)

@@ -1,11 +1,12 @@
 """Apps, pages, languages and the rules that browsers are told to keep."""
 
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import django_stubs_ext
 from csp.constants import NONE, SELF
+from django.conf import global_settings
 
+from aril.settings.address import SITE_PREFIX
 from aril.settings.api import API_APPS
 from aril.settings.home import env, stored_secret_key
 from aril.settings.signin import SIGNIN_APPS
@@ -19,13 +20,6 @@ _assets = _package if (_package / "templates").is_dir() else _package.parent.par
 DEBUG = env.bool("ARIL_DEBUG", default=False)
 SECRET_KEY = env.str("ARIL_SECRET_KEY", default="") or stored_secret_key()
 
-# Where people reach the site. Commands and mail build their links from it.
-SITE_URL = env.str("ARIL_URL", default="http://127.0.0.1:8000").rstrip("/")
-_site = urlsplit(SITE_URL)
-ALLOWED_HOSTS = [_site.hostname, "localhost", "127.0.0.1", "[::1]"]
-CSRF_TRUSTED_ORIGINS = [f"{_site.scheme}://{_site.netloc}"]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
-
 INSTALLED_APPS = [
     "accounts",
     "jobs",
@@ -37,6 +31,7 @@ INSTALLED_APPS = [
     "analysis",
     "exchange",
     "studio",
+    "aril.operations",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -49,6 +44,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "aril.operations.requests.observing",
     "django.middleware.security.SecurityMiddleware",
     "aril.middleware.CompressText",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -66,6 +62,8 @@ MIDDLEWARE = [
 ROOT_URLCONF = "aril.urls"
 CSRF_FAILURE_VIEW = "aril.error_pages.expired_form"
 WSGI_APPLICATION = "aril.wsgi.application"
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # The question builder posts about ten for each question.
+FILE_UPLOAD_HANDLERS = ["aril.uploads.UploadGuard", *global_settings.FILE_UPLOAD_HANDLERS]
 
 TEMPLATES = [
     {
@@ -83,7 +81,7 @@ TEMPLATES = [
     }
 ]
 
-STATIC_URL = "static/"
+STATIC_URL = f"{SITE_PREFIX}/static/"
 STATICFILES_DIRS = [_assets / "static"]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 600

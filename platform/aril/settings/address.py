@@ -1,0 +1,35 @@
+"""Where people reach the site, and what follows from that."""
+
+import re
+
+from django.core.exceptions import ImproperlyConfigured
+
+from aril.settings.home import env
+from aril.settings.signin import SECURE_PROXY_SSL_HEADER
+
+_written = env.str("ARIL_URL", default="") or "http://127.0.0.1:8000"
+_url = re.fullmatch(r"(https?://([\w.-]+|\[[0-9a-f:]+\])(?::\d{1,5})?)((?:/[\w.~-]+)*)/?", _written, re.ASCII)
+if _url is None:
+    raise ImproperlyConfigured(
+        f"ARIL_URL is {_written!r}. Write it as https://aril.example.org or https://example.org/aril."
+    )
+
+# The prefix is part of every route, so a link is always SITE_URL + reverse(...).
+SITE_URL, SITE_HOST, SITE_PREFIX = _url[1].lower(), _url[2].lower(), _url[3]
+ALLOWED_HOSTS = [SITE_HOST, "localhost", "127.0.0.1", "[::1]", *env.list("ARIL_OTHER_HOSTS", default=[])]
+ALLOW_PLAIN_HTTP = env.bool("ARIL_ALLOW_HTTP", default=False)
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+
+LOGIN_URL = "account_login"
+LOGOUT_REDIRECT_URL = SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = LANGUAGE_COOKIE_PATH = f"{SITE_PREFIX}/"
+
+_https = SITE_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _https
+SECURE_SSL_REDIRECT = _https and SECURE_PROXY_SSL_HEADER is not None
+SECURE_SSL_HOST = SITE_URL.partition("//")[2]
+# Probes and scrapers come straight to a web server, not through the proxy.
+SECURE_REDIRECT_EXEMPT = [f"^{re.escape(f'{SITE_PREFIX}/'.lstrip('/'))}(health|metrics)/"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _https else 0
+# These two ask for HSTS on every subdomain and in browsers' preload lists. That would bind an institution's
+# other sites for years, which is for the domain's owner to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
