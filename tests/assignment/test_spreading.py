@@ -9,18 +9,9 @@ from assignment.leases import has_work_for, next_item
 from assignment.progress import Progress, progress_of
 from projects.definition import parse_study
 from projects.versions import update_definition
-from surveys.models import Respondent
+from tests.support.balance import grouped_study, work_in_turn
 from tests.support.jobs import run_jobs
 from tests.support.studies import DEFAULTS, add_items, enrol, label
-
-SURVEY = [
-    {
-        "type": "prestudy",
-        "annotation_schemes": [
-            {"annotation_type": "radio", "name": "side", "description": "Side?", "labels": ["many", "few"]}
-        ],
-    }
-]
 
 
 def ids(items):
@@ -59,23 +50,6 @@ def test_by_default_items_fill_steadily_and_everyone_is_linked_by_shared_items(m
         linked = linked.union(*(items for items in seen if items & linked))
     assert linked == set().union(*seen)
     assert progress_of(project).complete_items >= 70  # of the 100 that 300 labels could fill
-
-
-def grouped_study(make_project, items, quota, **rules):
-    rules = {"labels_per_item": 5, "items_per_annotator": quota} | rules
-    return make_project(items, assignment=rules, phases=SURVEY, nutmeg={"group_by": ["side"]})
-
-
-def work_in_turn(project, sides, at_once=4):
-    """People arrive in this order, a few at a time. Returns the share of items with a minority label."""
-    waiting, working = list(sides), []
-    while waiting or working:
-        while waiting and len(working) < at_once:
-            working.append(enrol(project, f"p{len(waiting)}"))
-            Respondent.objects.filter(pk=working[-1].respondent_id).update(group=waiting.pop(0))
-        working = [person for person in working if label(person, most=1)]
-    by_minority = project.answers.filter(enrolment__respondent__group="few")
-    return by_minority.values("item").distinct().count() / project.items.count()
 
 
 @pytest.mark.parametrize("arrival", ["mixed", "minority last", "minority first"])
