@@ -5,20 +5,26 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
-from allauth.account.utils import has_verified_email
+from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.providers.base import AuthProcess
 from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest
+from django.shortcuts import render
 
 from accounts import invitations
 from accounts.models import Invitation, User
+from accounts.people import confirm_address
 from accounts.tokens import revoke_token
 
 log = logging.getLogger(__name__)
 
 
-def revoke_tokens(user: User) -> None:
+@transaction.atomic
+def take_back(user: User) -> None:
+    """The address's owner has shown themselves, and someone else may have held the account until now."""
+    confirm_address(user)
     for token in user.tokens.live():
         revoke_token(token, by=user)
 
@@ -45,8 +51,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def set_password(self, user: User, password: str) -> None:
         super().set_password(user, password)
-        if self.request.user != user:  # A reset may be how the owner takes the account back.
-            revoke_tokens(user)
+        if self.request.resolver_match.url_name == "account_reset_password_from_key":
+            take_back(user)
 
 
 class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
@@ -65,10 +71,18 @@ class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         return user
 
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> None:
-        # allauth is about to wipe the password of an account that someone else may have made in this name.
+        if sociallogin.account.pk:
+            return
+        claims = sociallogin.account.extra_data.values()
+        disowned = any(each.get("email_verified") in (False, "false") for each in claims)
+        # An identity is tied to an account by its address alone, never at the wish of whoever is signed in.
+        if disowned or sociallogin.state.get("process") == AuthProcess.CONNECT:
+            raise ImmediateHttpResponse(render(request, "account/signup_closed.html", status=403))
         user = sociallogin.user
-        if user.pk and not sociallogin.account.pk and user != request.user and not has_verified_email(user):
-            revoke_tokens(user)
+        if user.pk and not user.owns_address:
+            user.set_unusable_password()
+            user.save(update_fields=["password"])
+            take_back(user)
 
     @transaction.atomic
     def save_user(self, request: HttpRequest, sociallogin: Any, form: Any = None) -> User:

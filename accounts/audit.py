@@ -3,9 +3,13 @@ from django.db.models import QuerySet
 from accounts.models import AuditEvent, Institution, User
 
 
-def record(action: str, institution: Institution, *, by: User | None, **details: object) -> None:
-    """For a change that is not about one project. Call inside the transaction that makes it."""
-    AuditEvent.objects.create(institution=institution, actor=by, action=action, details=details)
+def record(
+    action: str, institution: Institution, slug: str = "", /, *, by: User | None, **details: object
+) -> None:
+    """Call inside the transaction that makes the change. `slug` is the project that it is about, if any."""
+    AuditEvent.objects.create(
+        institution=institution, project_slug=slug, actor=by, action=action, details=details
+    )
 
 
 def events_of(

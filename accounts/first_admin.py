@@ -9,6 +9,7 @@ from django.core.validators import validate_email
 from django.db import transaction
 from django.urls import reverse
 
+from accounts import audit
 from accounts.errors import Refusal
 from accounts.institutions import admit, default_institution, lock, rename_institution
 from accounts.models import Institution, Membership, User
@@ -40,6 +41,7 @@ def make_admin(user: User, institution: Institution) -> None:
     admit(institution, user, Membership.Role.ADMIN, by=None)
     for project in institution.projects.exclude(members__role="owner"):
         project.members.update_or_create(user=user, defaults={"role": "owner"})
+        audit.record("team.added", institution, project.slug, by=None, member=user.email, role="owner")
 
 
 @transaction.atomic
@@ -61,7 +63,7 @@ def create_first_admin(
 
 @transaction.atomic
 def appoint(email: str, slug: str = "", *, operator: bool = False) -> tuple[User, Institution]:
-    """What `aril admin create` does. Whoever can run it vouches for the address."""
+    """What `aril admin create` does. Whoever can run it vouches for a new account's address."""
     try:
         validate_email(email)
     except ValidationError:
@@ -72,8 +74,14 @@ def appoint(email: str, slug: str = "", *, operator: bool = False) -> tuple[User
         raise Refusal(f"Name the institution with --institution: {', '.join(each.slug for each in known)}.")
     operator = operator or not User.objects.exists()
     user = User.objects.filter(email=email.lower()).first() or create_account(email, None, verified=True)
-    if operator:
+    if not user.owns_address:
+        raise Refusal(
+            f"The account {user.email} was made by a passed-on link, so someone else may hold it. Give the "
+            f"address's owner the link from `aril admin reset {user.email}`, and try again once it is used."
+        )
+    if operator and not user.is_operator:
         user.is_operator = True
         user.save(update_fields=["is_operator"])
+        audit.record("operator.appointed", chosen[0], by=None, member=user.email)
     make_admin(user, chosen[0])
     return user, chosen[0]

@@ -28,11 +28,17 @@ def starts_projects_in(user: User) -> QuerySet[Institution]:
 
 @transaction.atomic
 def create_institution(name: str, slug: str = "", *, by: User | None) -> Institution:
+    """One that is still empty is made afresh, so that a lost first invitation can be replaced."""
     if not (slug := slug or slugify(name)[:50]):
         raise Refusal("Give the institution a short name in Latin letters, for its address.")
     institution, new = Institution.objects.get_or_create(slug=slug, defaults={"name": name})
     if not new:
-        raise Refusal(f"The short name {slug!r} is taken. Choose another.")
+        lock(institution)
+        if institution.memberships.exists() or institution.projects.exists():
+            raise Refusal(f"The short name {slug!r} is taken. Choose another.")
+        institution.invitations.all().delete()
+        institution.name = name
+        institution.save(update_fields=["name"])
     audit.record("institution.created", institution, by=by)
     return institution
 
@@ -57,9 +63,16 @@ def keep_an_admin(leaving: Membership) -> None:
 
 
 @transaction.atomic
-def admit(institution: Institution, user: User, role: str, *, by: User | None) -> Membership:
+def admit(
+    institution: Institution, user: User, role: str, *, by: User | None, vouched_for: bool = True
+) -> Membership:
     """Make someone a member. One who already is keeps the higher of the two roles."""
-    membership, new = institution.memberships.get_or_create(user=user, defaults={"role": role})
+    membership, new = institution.memberships.get_or_create(
+        user=user, defaults={"role": role, "vouched_for": vouched_for}
+    )
+    if vouched_for and not membership.vouched_for:
+        membership.vouched_for = True
+        membership.save(update_fields=["vouched_for"])
     if new:
         audit.record("member.added", institution, by=by, member=user.email, role=str(role))
     elif Role.values.index(role) < Role.values.index(membership.role):
@@ -71,6 +84,11 @@ def admit(institution: Institution, user: User, role: str, *, by: User | None) -
 def change_role(membership: Membership, role: str, *, by: User | None) -> None:
     if role == membership.role:
         return
+    if not membership.is_trusted:
+        raise Refusal(
+            f"{membership.user.email} joined by a link that a project's owner passed on, so someone else "
+            "may hold the account. Invite the address with the new role instead."
+        )
     keep_an_admin(membership)
     old, membership.role = membership.role, role
     membership.save(update_fields=["role"])
@@ -87,6 +105,8 @@ def remove_member(membership: Membership, *, by: User | None) -> None:
     institution, user = membership.institution, membership.user
     roles = user.project_roles.filter(project__institution=institution)
     take_part("roles_removed", user, list(roles.values_list("project_id", flat=True)))
+    for slug, role in roles.values_list("project__slug", "role"):
+        audit.record("team.removed", institution, slug, by=by, member=user.email, role=role)
     roles.delete()
     institution.invitations.filter(Q(invited_by=user) | Q(email=user.email)).delete()
     membership.delete()

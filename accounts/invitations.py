@@ -12,11 +12,13 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts import audit
 from accounts.errors import Refusal
 from accounts.institutions import admit
 from accounts.limits import seconds_to_wait
-from accounts.models import AuditEvent, Institution, Invitation, Membership, User
+from accounts.models import Institution, Invitation, Membership, User
 from accounts.models.secrets import digest_of
+from accounts.people import confirm_address
 
 VALID_FOR = timedelta(days=14)
 MOST_AN_HOUR = 300
@@ -32,13 +34,8 @@ class Sent:
 
 
 def record(action: str, invitation: Invitation, by: User | None) -> None:
-    AuditEvent.objects.create(
-        institution=invitation.institution,
-        project_slug=invitation.project.slug if invitation.project else "",
-        actor=by,
-        action=action,
-        details={"member": invitation.email, "role": invitation.role},
-    )
+    slug = invitation.project.slug if invitation.project else ""
+    audit.record(action, invitation.institution, slug, by=by, member=invitation.email, role=invitation.role)
 
 
 def invite(
@@ -91,13 +88,12 @@ def accept(invitation: Invitation, user: User) -> None:
         raise Refusal(f"This invitation is for {invitation.email}. Sign out, and open the link again.")
     if not Invitation.objects.pending().filter(pk=invitation.pk).delete()[0]:
         raise Refusal("This invitation has been used or withdrawn. Ask for a new one.")
-    project = invitation.project
-    admit(
-        invitation.institution,
-        user,
-        Membership.Role.GUEST if project else invitation.role,
-        by=invitation.invited_by,
-    )
+    project, institution, sender = invitation.project, invitation.institution, invitation.invited_by
+    if invitation.mailed:
+        confirm_address(user)
+    from_admin = institution.memberships.filter(user=sender, role=Membership.Role.ADMIN).exists()
+    role = Membership.Role.GUEST if project else invitation.role
+    admit(institution, user, role, by=sender, vouched_for=from_admin or not project)
     if project:
         project.members.get_or_create(user=user, defaults={"role": invitation.role})
     record("invitation.accepted", invitation, user)

@@ -24,6 +24,11 @@ def create_account(email: str, password: str | None, *, name: str = "", verified
     return user
 
 
+def confirm_address(user: User) -> None:
+    shown = {"verified": True, "primary": True}
+    EmailAddress.objects.update_or_create(user=user, email=user.email, defaults=shown)
+
+
 def password_link(user: User) -> str:
     """A link that sets the password, once and within a day."""
     parts = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}

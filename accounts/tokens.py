@@ -18,12 +18,19 @@ NOTE_USE_EVERY = timedelta(minutes=5)
 def record(action: str, token: ApiToken, by: User | None) -> None:
     for membership in token.user.memberships.select_related("institution"):
         if token.project is None or token.project.institution_id == membership.institution_id:
-            audit.record(action, membership.institution, by=by, token=token.hint, scopes=token.scopes)
+            details = {"member": token.user.email, "token": token.hint, "scopes": token.scopes}
+            audit.record(action, membership.institution, by=by, **details)
 
 
 @transaction.atomic
 def create_token(
-    user: User, name: str, scopes: Iterable[str], *, project_id: int | None = None, days: int | None = None
+    user: User,
+    name: str,
+    scopes: Iterable[str],
+    *,
+    project_id: int | None = None,
+    days: int | None = None,
+    by_command: bool = False,
 ) -> tuple[ApiToken, str]:
     """The token and its secret, which cannot be read again."""
     if user.tokens.live().count() >= MOST_TOKENS:
@@ -38,7 +45,7 @@ def create_token(
         project_id=project_id,
         expires_at=timezone.now() + timedelta(days=days) if days else None,
     )
-    record("token.created", token, user)
+    record("token.created", token, None if by_command else user)
     return token, secret
 
 

@@ -1,11 +1,10 @@
 """A project's team."""
 
-from allauth.account.utils import has_verified_email
 from django.db import transaction
 
 from accounts import invitations
 from accounts.errors import Refusal
-from accounts.models import Membership, User
+from accounts.models import User
 from projects import audit
 from projects.access import MAY_SEE_SURVEY
 from projects.models import Project, ProjectMember
@@ -15,28 +14,19 @@ from projects.versions import lock
 Role = ProjectMember.Role
 
 
-def known_colleague(project: Project, email: str) -> User | None:
-    """Any owner can make a guest's account in another's name, so a guest's address must be verified."""
-    membership = (
-        project.institution.memberships.filter(user__email=email.lower()).select_related("user").first()
-    )
-    if membership and (membership.role != Membership.Role.GUEST or has_verified_email(membership.user)):
-        return membership.user
-    return None
-
-
 def add_member(
     project: Project, email: str, role: str, *, by: User | None
 ) -> ProjectMember | invitations.Sent:
     """A colleague is added at once. Anyone else is invited."""
     if project.members.filter(user__email=email.lower()).exists():
         raise Refusal(f"{email} is already on the team. Change their role instead.")
-    user = known_colleague(project, email)
-    if user is None:
+    colleague = project.institution.memberships.filter(user__email=email.lower()).first()
+    if colleague is None or not colleague.is_trusted:
         return invitations.invite(project.institution, email, role, project_id=project.pk, by=by)
     with transaction.atomic():
-        member, _ = project.members.get_or_create(user=user, defaults={"role": role})
-        audit.record("team.added", project, by=by, member=user.email, role=str(role))
+        project.invitations.filter(email=colleague.user.email).delete()
+        member, _ = project.members.get_or_create(user=colleague.user, defaults={"role": role})
+        audit.record("team.added", project, by=by, member=colleague.user.email, role=str(role))
     return member
 
 

@@ -21,6 +21,8 @@ class Membership(models.Model):
     institution = models.ForeignKey(Institution, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=20, choices=Role, default=Role.MEMBER)
+    # Off for a guest whom only a project's owner has invited: the owner may have used the link themselves.
+    vouched_for = models.BooleanField(default=True)
 
     class Meta:
         constraints = [
@@ -29,3 +31,8 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} at {self.institution}"
+
+    @property
+    def is_trusted(self) -> bool:
+        """Whether the account is known to be held by the person whose address it has."""
+        return self.vouched_for or self.user.owns_address

@@ -1,5 +1,6 @@
 from typing import ClassVar
 
+from allauth.account.models import EmailAddress
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 
@@ -26,3 +27,7 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name or self.email
+
+    @property
+    def owns_address(self) -> bool:
+        return bool(EmailAddress.objects.filter(user=self, verified=True).exists())

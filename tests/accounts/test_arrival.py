@@ -90,6 +90,23 @@ def test_a_guest_account_made_in_anothers_name_gains_nothing_from_later_addition
     Client().post(add_member(first, "victim@example.org", "analyst", by=owner).link, ACCOUNT)
     assert add_member(second, "victim@example.org", "manager", by=owner).link
     assert second.members.count() == 1
+    guest = first.institution.memberships.get(role="guest")
+    with pytest.raises(Refusal, match="Invite"):
+        institutions.change_role(guest, "admin", by=None)
+
+
+def test_a_guest_whom_an_admin_invited_is_added_and_promoted_at_once(make_project, institution):
+    first, second, admin = make_project(), make_project(), person("admin", institution, "admin")
+    Client().post(add_member(first, "guest@example.org", "analyst", by=admin).link, ACCOUNT)
+    assert add_member(second, "guest@example.org", "manager", by=admin).role == "manager"
+    institutions.change_role(institution.memberships.get(role="guest"), "member", by=admin)
+
+
+def test_an_old_invitation_does_not_bring_back_someone_who_was_removed(project, owner):
+    link = add_member(project, "late@example.org", "owner", by=owner).link
+    late = person("late", project.institution)
+    remove_member(add_member(project, late.email, "analyst", by=owner), by=owner)
+    assert signed_in(late).post(link).status_code == 404
 
 
 def test_the_last_admin_and_the_last_owner_stay(project, institution, owner):
@@ -126,11 +143,19 @@ def test_leaving_the_institution_ends_access_to_its_projects_and_studies(project
     institutions.remove_member(helper.memberships.get(), by=None)
     assert client.get(f"/study/{project.slug}/items/").status_code == 403
     assert AuditEvent.objects.filter(action="member.removed").exists()
+    assert AuditEvent.objects.filter(action="team.removed", project_slug=project.slug).exists()
 
 
 def test_an_operator_creates_an_institution_and_does_not_join_it(db):
     operator = person("operator", is_operator=True)
-    page = signed_in(operator).post("/site/", {"name": "Far Lab", "admin": "head@example.org"})
-    Client().post(re.search(r'value="(http[^"]+)"', page.text)[1], ACCOUNT)
+
+    def found(email):
+        page = signed_in(operator).post("/site/", {"name": "Far Lab", "admin": email})
+        return re.findall(r'value="(http[^"]+)"', page.text)
+
+    (mistyped,), (link,) = found("haed@example.org"), found("head@example.org")
+    assert Client().post(mistyped, ACCOUNT).status_code == 404
+    Client().post(link, ACCOUNT)
+    assert not found(operator.email)
     assert User.objects.get(memberships__institution__slug="far-lab", memberships__role="admin").name == "New"
     assert not operator.memberships.exists()

@@ -2,7 +2,7 @@ import pytest
 from rest_framework.test import APIClient
 from typer.testing import CliRunner
 
-from accounts.models import User
+from accounts.models import AuditEvent, User
 from aril.commands import admin
 
 
@@ -32,3 +32,20 @@ def test_mistakes_name_the_remedy(run, owner):
     assert "institute" in run("create", "a@example.org", "--institution", "other").output
     assert "No account" in run("reset", "a@example.org").output
     assert "Choose from" in run("token", owner.email, "--scope", "all").output
+
+
+def test_an_account_that_someone_else_may_hold_is_not_made_an_admin(run, client, owner):
+    assert "aril admin reset" in run("create", owner.email).output
+    assert owner.memberships.get().role == "member"
+    link = run("reset", owner.email).output.split()[-1]
+    client.post(client.get(link)["Location"], dict.fromkeys(("password1", "password2"), "a long phrase"))
+    run("create", owner.email)
+    assert owner.memberships.get().role == "admin"
+
+
+def test_what_commands_grant_is_logged_as_the_servers_doing(run, project):
+    project.members.all().delete()
+    run("create", "boss@example.org", "--operator")
+    run("token", "boss@example.org")
+    logged = set(AuditEvent.objects.filter(actor=None).values_list("action", "project_slug"))
+    assert {("team.added", project.slug), ("operator.appointed", ""), ("token.created", "")} <= logged

@@ -72,3 +72,11 @@ def test_failed_attempts_count_across_processes(transactional_db, owner):
         child.start()
         child.join()
     assert "Too many failed" in sign_in(Client()).text
+
+
+def test_a_reset_link_proves_the_address_and_ends_tokens_even_in_a_signed_in_browser(owner, owner_client):
+    script = with_token(owner)
+    owner.refresh_from_db()
+    owner_client.post(owner_client.get(recover(owner, without_second_factor=False))["Location"], NEW)
+    assert not is_in(script)
+    assert owner.emailaddress_set.get().verified

@@ -12,13 +12,14 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import jwt
 import pytest
 import requests
+from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from cryptography.hazmat.primitives.asymmetric import rsa
 from django.test import Client
 
 from accounts.invitations import invite
 from accounts.models import User
 from aril.settings import signin
-from tests.support.people import PASSWORD, with_token
+from tests.support.people import PASSWORD, signed_in, with_token
 
 KEY = rsa.generate_private_key(public_exponent=65537, key_size=2048)
 
@@ -85,14 +86,12 @@ def arrive(db, settings, monkeypatch):
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     settings.SOCIALACCOUNT_PROVIDERS = runpy.run_path(signin.__file__)["SOCIALACCOUNT_PROVIDERS"]
 
-    def go_through(email, **claims):
+    def go_through(email, client=None, process="login", **claims):
         """Who is signed in afterwards, if anyone."""
-        server.claims, client = (
-            {"sub": email, "email": email, "email_verified": True, "name": "Sam"} | claims,
-            Client(),
-        )
-        assert "Continue with Campus" in client.get("/accounts/login/").text
-        there = client.post("/accounts/oidc/sso/login/")["Location"]
+        server.claims = {"sub": email, "email": email, "email_verified": True, "name": "Sam"} | claims
+        client = client or Client()
+        assert "Continue with Campus" in Client().get("/accounts/login/").text
+        there = client.post("/accounts/oidc/sso/login/", {"process": process})["Location"]
         client.get(requests.get(there, allow_redirects=False, timeout=5).headers["Location"], follow=True)
         return client.get("/api/me/").json().get("email")
 
@@ -127,3 +126,21 @@ def test_the_owner_of_an_address_takes_back_an_account_that_was_never_verified(a
     assert arrive(owner.email) == owner.email
     assert not User.objects.get(pk=owner.pk).check_password(PASSWORD)
     assert script.get("/api/me/").status_code == 401
+    assert owner.emailaddress_set.get().verified
+
+
+def test_whoever_holds_an_account_cannot_tie_another_identity_to_it(arrive, owner):
+    """It would outlive the password reset by which the address's owner takes the account back."""
+    arrive("other@example.org", signed_in(owner), "connect")
+    assert arrive("other@example.org") is None
+
+
+def test_a_trusted_domain_does_not_overrule_a_provider_that_says_unverified(arrive, owner, settings):
+    settings.SOCIALACCOUNT_PROVIDERS["openid_connect"]["APP"]["settings"]["verified_email"] = ["example.org"]
+    assert arrive(owner.email, email_verified=False) is None
+    assert arrive(owner.email, email_verified=None) == owner.email
+
+
+def test_the_second_factor_is_still_asked_for(arrive, owner):
+    TOTP.activate(owner, generate_totp_secret())
+    assert arrive(owner.email) is None

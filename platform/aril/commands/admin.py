@@ -76,4 +76,4 @@ def token(
     if unknown := set(scope or ()) - set(Can):
         fail(f"There is no scope {min(unknown)!r}. Choose from: {', '.join(Can)}.")
     with refusing(Refusal):
-        typer.echo(create_token(user, "From the command line", scope or (), days=days)[1])
+        typer.echo(create_token(user, "From the command line", scope or (), days=days, by_command=True)[1])
