@@ -47,6 +47,13 @@ def projects_of(user: User) -> QuerySet[Project]:
     return projects
 
 
+def deleted_projects_of(user: User) -> QuerySet[Project]:
+    """Only those who may restore a deleted project still see it."""
+    return projects_of(user).filter(
+        Q(my_role=ProjectMember.Role.OWNER) | Q(as_admin=True), deleted_at__isnull=False
+    )
+
+
 def granted(project: Any) -> frozenset[Can]:
     permissions = PERMISSIONS.get(project.my_role, frozenset())
     if project.my_role in MAY_SEE_SURVEY and project.my_survey_access:

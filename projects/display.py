@@ -30,14 +30,18 @@ _REMOTE_IMAGE = re.compile(r"""<img\s[^<>]{0,2000}?src=["'](https?://[^"'<>]+)["
 _SPEAKER = re.compile(r"([^\n:]{1,40}):\s+(.*)", re.DOTALL)
 
 
+def fields_shown(study: Study) -> tuple[DisplayField, ...]:
+    usual = (study.item_properties.context_key, study.item_properties.text_key)
+    return study.instance_display.fields or tuple(DisplayField(key=key) for key in usual if key)
+
+
 class Display:
     """Draws a study's items. Build it once and keep it."""
 
     def __init__(self, study: Study, media_url: MediaUrl) -> None:
         self.study, self.media_url = study, media_url
         keys = study.item_properties
-        usual = [DisplayField(key=key) for key in (keys.context_key, keys.text_key) if key]
-        self.fields = study.instance_display.fields or tuple(usual)
+        self.fields = fields_shown(study)
         self.document = lru_cache(maxsize=64)(self._document)
         self._by_key = {field.key: field for field in self.fields}
         self._comparing = [q for q in study.questions if isinstance(q, Pairwise | BestWorst)]

@@ -35,7 +35,8 @@ class ChangesWording(Refusal):
 
 
 def digest_of(study: Study) -> str:
-    return sha256(json.dumps(study.model_dump(mode="json")).encode()).hexdigest()
+    """PostgreSQL does not keep the order of keys, so that cannot count."""
+    return sha256(json.dumps(study.model_dump(mode="json"), sort_keys=True).encode()).hexdigest()
 
 
 def store_definition(project: Project, study: Study, *, by: User | None) -> None:

@@ -66,6 +66,10 @@ def find_answers(
         "item__text__icontains": q,
     }
     answers = answers.filter(**{lookup: given for lookup, given in exact.items() if given not in (None, "")})
+    if (
+        state and state != Answer.State.COUNTED
+    ):  # SQLite uses a partial index only if its condition is repeated.
+        answers = answers.exclude(state=Answer.State.COUNTED)
     if value:
         answers = answers.filter(saying(project, question, value))
     elif question:

@@ -10,22 +10,24 @@ from assignment.queue import queue_new_items
 from jobs.models import Job
 from projects.definition import Study
 from projects.definition.records import item_problem
+from projects.display import fields_shown
 from projects.meaning import Reworded, changes_of_meaning
 from projects.models import Item, Project
 from projects.participation import Attention
 from projects.questions import PlainItem
 from projects.questions.bws import BestWorst
+from studio.items import still_expected
 from studio.models import Tally
 
 RECENT = timedelta(days=7)
 
 
 def objections(project: Project, old: Study, new: Study) -> Iterator[str]:
-    answers = project.answers.data()
+    answers = project.answers.given()
     for name, reason in changes_of_meaning(old.questions, new.questions):
         if answers.filter(values__has_key=name).exists():
             yield reason
-    shown = [[field.key for field in study.instance_display.fields] for study in (old, new)]
+    shown = [[field.key for field in fields_shown(study)] for study in (old, new)]
     if shown[0] != shown[1] and answers.exists():
         yield Reworded("Earlier annotators saw other fields of each item. Confirm that the task is the same.")
     if project.status == Project.Status.OPEN:
@@ -40,6 +42,15 @@ def misfits(project: Project, study: Study) -> Iterator[str]:
             problem = "Best and worst needs items in tuples, which are made when a file is added."
         if problem:
             yield f"The items do not suit the questions. {problem} Or change the question."
+    for kind in sorted({*study.practice_kinds, *study.check_spacing}):
+        for item in project.items.filter(kind=kind).order_by("pk").iterator():
+            asked = study.form.by_name.keys() & (item.expected or {})
+            if item.expected and (not asked or asked != still_expected(study, item).keys()):
+                yield (
+                    f"The {kind} item {item.external_id!r} expects an answer that the questions no longer "
+                    f"take. Keep the question as it was, or replace the {kind} items."
+                )
+                break
 
 
 def not_ready(project: Project) -> Iterator[str]:

@@ -1,6 +1,7 @@
-"""Taking items out again. One that anyone has answered stays."""
+"""Items after they have been added: whether they still suit the study, and taking them out again."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from django.db import transaction
 from django.db.models import Max
@@ -11,9 +12,21 @@ from jobs.models import Job
 from jobs.queue import enqueue
 from jobs.running import run_job
 from projects import audit
-from projects.models import Project
+from projects.definition import Study
+from projects.models import Item, Project
+from projects.questions import Answer, AnswerError
 from projects.versions import lock
 from studio.tallies import SMALL
+
+
+def still_expected(study: Study, item: Item) -> Answer:
+    """The item's expected answers, less any that its question has stopped taking."""
+    kept = Answer()
+    for name, value in (item.expected or {}).items():
+        with suppress(AnswerError):
+            if (question := study.form.by_name.get(name)) and question.coerce(value, item) == value:
+                kept[name] = value
+    return kept
 
 
 def require_rest(project: Project) -> None:

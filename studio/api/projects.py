@@ -12,7 +12,7 @@ from accounts.rest.errors import Invalid
 from accounts.rest.views import Endpoint
 from accounts.rules import Audience
 from assignment.links import join_url, shared_link
-from projects.access import Can, granted, projects_of
+from projects.access import Can, deleted_projects_of, granted, projects_of
 from projects.api.definitions import StudySerializer, loaded_from
 from projects.lifecycle import clone_project, delete_project, restore_project, set_status
 from projects.models import Project
@@ -77,7 +77,7 @@ class ConfirmationSerializer(serializers.Serializer[Any]):
 class ProjectFilterSerializer(serializers.Serializer[Any]):
     status = serializers.ChoiceField(Project.Status.values, required=False)
     deleted = serializers.BooleanField(
-        default=False, help_text="Lists those that can still be restored instead."
+        default=False, help_text="Lists those that you can still restore instead."
     )
 
 
@@ -112,10 +112,11 @@ class Projects(Endpoint):
     def get(self, request: Request) -> Response:
         """The projects on whose staff you are, newest first."""
         wanted = self.valid(ProjectFilterSerializer, request.query_params)
-        wanted["deleted_at__isnull"] = not wanted.pop("deleted")
+        current = projects_of(self.user).filter(deleted_at=None)
+        projects = deleted_projects_of(self.user) if wanted.pop("deleted") else current
         if self.token and self.token.project_id:
             wanted["pk"] = self.token.project_id
-        return self.page_of(projects_of(self.user).filter(**wanted).select_related("institution", "tally"))
+        return self.page_of(projects.filter(**wanted).select_related("institution", "tally"))
 
     @extend_schema(request=NewProjectSerializer, responses={201: ProjectDetailSerializer})
     def post(self, request: Request) -> Response:

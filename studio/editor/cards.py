@@ -13,37 +13,12 @@ from pydantic import ValidationError
 from projects.definition.problems import explained
 from projects.questions import Question, make_question
 from projects.schema import Place
-from studio.editor.controls import Control, Data, apply_all, form_of
+from studio.editor.controls import Control, Data, apply_all, form_of, in_form_words
 from studio.editor.kinds import HELP, KINDS, NAME, REQUIRED, WORDS
 
 MOST_CARDS = 500
 COMMON = ("name", "description", "tooltip", "label_requirement", "display_logic")
-FILLER = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "are",
-        "do",
-        "does",
-        "find",
-        "how",
-        "in",
-        "is",
-        "it",
-        "much",
-        "of",
-        "s",
-        "the",
-        "this",
-        "to",
-        "what",
-        "which",
-        "who",
-        "you",
-        "your",
-    ]
-)
+FILLER = "a an and are do does find how in is it much of s the this to what which who you your".split()  # noqa: SIM905
 # Kept in a card's data, beside the question's own keys.
 GROUPS = Control("_groups", "Compare groups of people by this answer", "switch")
 ONLY_IF, EQUALS = "_only_if", "_equals"
@@ -130,12 +105,13 @@ def read_cards(posted: QueryDict, *, survey: bool) -> list[Data]:
     return cards
 
 
-def rearrange(cards: list[Data], action: str) -> None:
+def rearrange(cards: list[Data], action: str, *, survey: bool) -> None:
     """Do what a card's button asks: `add:radio`, `remove:2`, `copy:2`, `up:2` or `down:2`."""
     verb, _, target = action.partition(":")
     at = next((index for index in range(len(cards)) if str(index) == target), None)
     if verb == "add" and target in KINDS:
-        cards.append(new_card(target) | {"_new": True})
+        required = {"required": KINDS[target].required and not survey}
+        cards.append(new_card(target) | {"label_requirement": required, "_new": True})
     elif at is None:
         return
     elif verb == "remove":
@@ -159,7 +135,7 @@ def draw_cards(cards: list[Data], *, survey: bool) -> list[Card]:
     for index, (card, question) in enumerate(zip(cards, questions, strict=True)):
         is_new, prefix = card.pop("_new", False), f"c{index}"
         main, more = controls_of(card, [earlier["name"] for earlier in questions[:index]], survey=survey)
-        problems = problems_of(question)
+        problems = [in_form_words(message, [*main, *more]) for message in problems_of(question)]
         drawn.append(
             Card(
                 prefix=prefix,

@@ -1,5 +1,6 @@
 """A form control that reads and writes one key of a study's data. The study's own rules judge the values."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -98,3 +99,9 @@ def form_of(controls: Sequence[Control], data: Data, prefix: str) -> forms.Form:
     form = forms.Form(prefix=prefix)
     form.fields = {control.key: control.field(data) for control in controls}
     return form
+
+
+def in_form_words(message: str, controls: Sequence[Control]) -> str:
+    """The study's rules name keys, as in `min_value`. Someone who has never seen them knows their labels."""
+    labels = {control.key.rpartition(".")[2]: control.label for control in reversed(controls)}
+    return re.sub(r"`([^`]+)`", lambda found: f"“{labels.get(found[1], found[1])}”", message)

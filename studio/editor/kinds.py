@@ -27,6 +27,8 @@ class Kind:
     more: tuple[Control, ...] = ()
     start: Data = field(default_factory=dict)
     in_surveys: bool = True
+    # Whether a new question about items starts out required.
+    required: bool = True
 
 
 YES_NO = {"labels": ["Yes", "No"]}
@@ -43,6 +45,7 @@ KINDS = {
         (OPTIONS,),
         (Control("max_selections", "Most ticks", "number"), SHUFFLE, OTHER),
         THREE,
+        required=False,
     ),
     "likert": Kind(
         "Rating scale",
@@ -57,7 +60,10 @@ KINDS = {
         {"min_value": 0, "max_value": 100, "min_label": "Not at all", "max_label": "Very much", "bins": 5},
     ),
     "text": Kind(
-        "Free text", (Control("multiline", "Several lines", "switch"),), (Control("placeholder", "Hint"),)
+        "Free text",
+        (Control("multiline", "Several lines", "switch"),),
+        (Control("placeholder", "Hint"),),
+        required=False,
     ),
     "select": Kind(
         "Drop-down list",
@@ -68,9 +74,9 @@ KINDS = {
     "number": Kind("Number", RANGE, (STEP, BINS)),
     "multirate": Kind(
         "Grid of ratings",
-        (Control("statements", "Rows, one a line", "options"), OPTIONS),
+        (Control("options", "Rows, one a line", "options"), OPTIONS),
         (SHUFFLE,),
-        {"statements": ["It is clear", "It is useful"], "labels": ["Disagree", "Neutral", "Agree"]},
+        {"options": ["It is clear", "It is useful"], "labels": ["Disagree", "Neutral", "Agree"]},
     ),
     "ranking": Kind("Ranking", (OPTIONS,), (Control("allow_ties", "Allow ties", "switch"), SHUFFLE), THREE),
     "soft_label": Kind("Share out 100 points", (OPTIONS,), (), THREE),
@@ -82,7 +88,12 @@ KINDS = {
         in_surveys=False,
     ),
     "span": Kind(
-        "Highlighting", (Control("labels", "Labels, one a line", "options"),), (), THREE, in_surveys=False
+        "Highlighting",
+        (Control("labels", "Labels, one a line", "options"),),
+        (),
+        THREE,
+        in_surveys=False,
+        required=False,
     ),
     "pairwise": Kind(
         "Better of two",
@@ -103,5 +114,5 @@ KINDS = {
         (Control("tuple_size", "Items shown together", "number"), SHUFFLE),
         in_surveys=False,
     ),
-    "pure_display": Kind("A note, with no answer"),
+    "pure_display": Kind("A note, with no answer", required=False),
 }

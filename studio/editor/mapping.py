@@ -10,6 +10,7 @@ from exchange.importing.work import ImportOptions
 from exchange.previews import Preview
 from projects.definition import Study, parse_study
 from projects.definition.records import fields_used
+from projects.display import fields_shown
 from projects.questions.bws import MEMBERS
 from studio.editor.saving import data_of
 from tabular import loose
@@ -27,9 +28,8 @@ SHOWN_AS = {
 
 
 def wanted(study: Study) -> list[str]:
-    keys = study.item_properties
-    usual = [] if study.instance_display.fields else [keys.context_key, keys.text_key]
-    return [key for key in dict.fromkeys([*usual, *fields_used(study)]) if key and key != MEMBERS]
+    shown = (field.key for field in fields_shown(study))
+    return [key for key in dict.fromkeys([*shown, *fields_used(study)]) if key != MEMBERS]
 
 
 def guess(study: Study, file: Preview) -> dict[str, str]:
@@ -85,6 +85,10 @@ class MappingForm(forms.Form):
                 ]
         for unused in {"xlsx": ["encoding"], "parquet": ["encoding", "sheet"], "": []}.get(format, ["sheet"]):
             del self.fields[unused]
+        if not columns:
+            self.fields = {
+                name: field for name, field in self.fields.items() if name in ("sheet", "encoding")
+            }
 
     @property
     def options(self) -> ImportOptions:

@@ -1,12 +1,14 @@
 """The parts of a study that have a form of their own."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from django.http import QueryDict
 
-from projects.definition import Study
-from studio.editor.cards import draw_cards, read_cards, rearrange, to_card, to_questions
-from studio.editor.controls import Control, Data, apply_all, form_of
+from projects.definition import Problem, Study
+from studio.editor.cards import controls_of, draw_cards, read_cards, rearrange, to_card, to_questions
+from studio.editor.controls import Control, Data, apply_all, form_of, in_form_words
 from studio.editor.kinds import KINDS
 from studio.editor.saving import data_of
 
@@ -35,6 +37,13 @@ class Step:
     def context(self) -> dict[str, Any]:
         return {"form": form_of(self.controls, self.data, "s")}
 
+    def all_controls(self) -> list[Control]:
+        return list(self.controls)
+
+    def reworded(self, problems: Iterable[Problem]) -> list[Problem]:
+        controls = self.all_controls()
+        return [replace(each, message=in_form_words(each.message, controls)) for each in problems]
+
 
 class Questions(Step):
     title = "Questions"
@@ -46,10 +55,14 @@ class Questions(Step):
     def read(self, posted: QueryDict | None) -> None:
         self.cards = self.saved_cards() if posted is None else read_cards(posted, survey=self.survey)
         if posted is not None:
-            rearrange(self.cards, str(posted.get("do", "")))
+            rearrange(self.cards, str(posted.get("do", "")), survey=self.survey)
 
     def saved_cards(self) -> list[Data]:
         return [to_card(question) for question in self.study.annotation_schemes]
+
+    def all_controls(self) -> list[Control]:
+        groups = (group for card in self.cards for group in controls_of(card, [], survey=self.survey))
+        return [*self.controls, *(control for group in groups for control in group)]
 
     def result(self) -> Data:
         return self.data | {"annotation_schemes": to_questions(self.cards)}

@@ -13,7 +13,7 @@ from projects.media import display_of
 from projects.models import Item, Project
 from projects.work import may_read, retry_job, title_of
 from studio.browsing import find_answers, find_items, in_words
-from studio.items import delete_items
+from studio.items import delete_items, still_expected
 
 KINDS = {"": "Real items"} | {kind.value: kind.label for kind in Item.Kind if kind != Item.Kind.DATA}
 
@@ -66,7 +66,7 @@ def item(request: StaffRequest, project: Project, id: int) -> HttpResponse:
         "item": found,
         "shown": display_of(project).render(found, alone=True),
         "fields": list(found.data.items()),
-        "expected": in_words(project, found.expected or {}),
+        "expected": in_words(project, still_expected(project.study, found)),
     }
     return render(request, "studio/item.html", context | page)
 

@@ -34,11 +34,11 @@ def judged(project: Project, step: steps.Step) -> tuple[LoadedStudy | None, dict
     try:
         loaded = parse_study(step.result())
     except StudyFileError as error:
-        return None, {"problems": error.problems[:50]}
+        return None, {"problems": step.reworded(error.problems[:50])}
     return loaded, {
         "preview": PREVIEWS[step.preview](project, loaded.study),
         "preview_template": f"studio/previews/{step.preview}.html",
-        "advice": advice_for(loaded),
+        "advice": step.reworded(advice_for(loaded)),
         "notices": loaded.notices if isinstance(step, steps.Yaml) else (),
     }
 

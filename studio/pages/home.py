@@ -15,7 +15,7 @@ from accounts.institutions import starts_projects_in
 from accounts.models import User
 from accounts.rules import Audience, Can, declare
 from assignment.identity import annotator_of, cookie_name
-from projects.access import granted, projects_of
+from projects.access import deleted_projects_of, granted, projects_of
 from projects.lifecycle import GRACE
 from projects.models import Project, ProjectMember
 from projects.participation import take_part
@@ -31,7 +31,7 @@ VIEWS = {
     "open": ("Open", Q(status=Status.OPEN)),
     "draft": ("Drafts", Q(status=Status.DRAFT)),
     "archived": ("Archived", Q(status=Status.ARCHIVED, deleted_at=None)),
-    "deleted": ("Deleted", Q(deleted_at__isnull=False) & (Q(my_role="owner") | Q(as_admin=True))),
+    "deleted": ("Deleted", Q()),
 }
 
 
@@ -73,7 +73,8 @@ def home(request: HttpRequest) -> HttpResponse:
             else redirect_to_login(request.path)
         )
     show = request.GET.get("show", "") if request.GET.get("show") in VIEWS else ""
-    projects = projects_of(user).filter(VIEWS[show][1]).select_related("tally", "institution").order_by("-pk")
+    projects = deleted_projects_of(user) if show == "deleted" else projects_of(user)
+    projects = projects.filter(VIEWS[show][1]).select_related("tally", "institution").order_by("-pk")
     if search := request.GET.get("q", "").replace("\0", "").strip():
         projects = projects.filter(Q(name__icontains=search) | Q(slug__icontains=search))
     page = Paginator(projects, PROJECTS_A_PAGE).get_page(request.GET.get("page"))

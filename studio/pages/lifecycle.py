@@ -20,6 +20,7 @@ from projects.lifecycle import GRACE, NEXT, clone_project, delete_project, resto
 from projects.models import Project
 from projects.participation import take_part
 from projects.versions import create_project, free_slug
+from studio.editor.controls import in_form_words
 from studio.pages.layout import settings_page
 from studio.starters import ORDER, starter
 from studio.tallies import tally_of
@@ -103,7 +104,8 @@ def settings(request: StaffRequest, project: Project) -> HttpResponse:
         "moves": moves,
         "obstacles": take_part("not_ready", project) if project.status == Status.DRAFT else [],
         "advice": [
-            (each.message, f"studio:{EDITED_IN.get(str(each.path[0]), 'yaml')}") for each in advise(study)
+            (in_form_words(each.message, ()), f"studio:{EDITED_IN.get(str(each.path[0]), 'yaml')}")
+            for each in advise(study)
         ],
         "join_url": join_url(link) if link else "",
         "asks_consent": bool(study.pages("consent")),

@@ -4,7 +4,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from projects.definition import load_study
+from projects.questions import make_question
 from projects.versions import create_project, update_definition
+from studio.editor.cards import new_card, to_card
 from studio.editor.kinds import KINDS
 from studio.starters import ORDER
 from tests.support import studies
@@ -47,6 +49,19 @@ def test_every_type_of_question_starts_valid(make_project, owner_client):
         "radio",
         *KINDS,
     ]
+
+
+def test_every_control_names_a_key_that_its_question_is_saved_under():
+    for name, kind in KINDS.items():
+        saved = to_card(make_question(new_card(name) | {"name": "any"}))
+        assert {control.key for control in (*kind.main, *kind.more)} <= set(saved), name
+
+
+def test_a_mistake_is_told_in_the_forms_own_words(project, owner_client):
+    edits = {"s-assignment.items_per_annotator": "few"}
+    refused = submit(owner_client, page(owner_client, project, "workload"), "save", edits).text
+    assert "“Items for each annotator” is" in refused
+    assert "`" not in refused
 
 
 def test_cards_keep_what_only_yaml_can_say_through_edits_and_moves(make_project, owner_client):
@@ -193,3 +208,9 @@ def test_a_file_that_fails_further_down_adds_nothing_and_says_where(institution,
     run_jobs()
     assert "line 11" in owner_client.get(mapping.request["PATH_INFO"]).text
     assert not project.items.exists()
+
+
+def test_a_file_that_cannot_be_read_offers_no_columns_to_match(institution, owner_client):
+    _, page = start(owner_client, institution, "categories", "%PDF-1.4")
+    assert "is a PDF" in page.text
+    assert "Add the items" not in page.text

@@ -14,6 +14,7 @@ from projects.models import Project
 from projects.versions import ChangesMeaning, ChangesWording, Outdated, update_definition
 from tests.support import studies
 from tests.support.jobs import run_chores, run_jobs
+from tests.support.people import person, signed_in
 from tests.support.studies import TONE
 
 SCALE = {"annotation_type": "likert", "name": "warmth", "description": "How warm?", "size": 5}
@@ -56,6 +57,39 @@ def test_new_wording_needs_confirming_and_harmless_changes_do_not(answered):
     assert change(answered, SCALE, tidied, SCALE | {"name": "new"})
     assert change(answered, SCALE, TONE | {"description": "How does it sound?"}, same_meaning=True)
     assert AuditEvent.objects.filter(action="definition.changed").last().details["reworded"]
+
+
+def test_showing_another_field_needs_confirming(answered):
+    keys = answered.study.model_dump(mode="json") | {"item_properties": {"context_key": "prompt"}}
+    with pytest.raises(ChangesWording, match="other fields"):
+        update_definition(answered, parse_study(keys).study, by=None, expected_version=None)
+
+
+def test_answers_to_checks_keep_their_meaning_too(answered):
+    answered.answers.update(kind="gold")
+    with pytest.raises(ChangesMeaning):
+        change(answered, SCALE)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [{"labels": ["kind", "harsh"]}, {"name": "mood"}, {"annotation_type": "multirate", "options": ["a"]}],
+)
+def test_checks_that_no_longer_suit_the_questions_never_judge_anyone(edit, make_project, owner_client):
+    checks = {"attention_checks": {"enabled": True, "frequency": 3}}
+    project = make_project(status="draft", **checks)
+    check = project.items.create(
+        kind="attention", external_id="a", text="Say rude.", expected={"tone": "rude"}
+    )
+    lifecycle.set_status(project, "open", by=None)
+    study = parse_study(studies.DEFAULTS | checks | {"annotation_schemes": [TONE | edit]}).study
+    with pytest.raises(Refusal, match="attention item 'a'"):
+        update_definition(project, study, by=None, expected_version=None)
+    lifecycle.set_status(project, "paused", by=None)
+    update_definition(project, study, by=None, expected_version=None)
+    with pytest.raises(Refusal, match="attention item 'a'"):
+        lifecycle.set_status(project, "open", by=None)
+    assert owner_client.get(f"/projects/{project.slug}/data/items/{check.pk}/").status_code == 200
 
 
 def test_each_answer_knows_its_version(answered):
@@ -148,6 +182,11 @@ def test_deleting_takes_confirmation_hides_the_project_and_can_be_undone(answere
         == owner_client.get(f"/api/projects/{answered.slug}/").status_code
         == 404
     )
+    analyst = signed_in(person("analyst", answered.institution, project=answered))
+    lists = [
+        client.get("/api/projects/?deleted=true").json()["results"] for client in (owner_client, analyst)
+    ]
+    assert list(map(len, lists)) == [1, 0]
     run_chores()
     run_jobs()
     assert "The study is closed" in owner_client.post(f"{settings}restore/", follow=True).text
