@@ -9,6 +9,7 @@ from projects.definition.records import fields_used
 from projects.definition.repeats import distinct
 from projects.models import Item
 from tabular import Problems
+from tabular.cells import as_text, tidy
 from tabular.errors import quoted
 from tabular.scratch import Spool, spooled
 
@@ -45,12 +46,14 @@ def _unknown(session: Session, batch: list[ItemRow], problems: Problems | None) 
     ids = [row.item.external_id for row in batch]
     there = session.project.items.filter(kind=Item.Kind.DATA, external_id__in=ids)
     known = {each: (text, data) for each, text, data in there.values_list("external_id", "text", "data")}
-    shown = fields_used(session.project.study)
+    study = session.project.study
+    shown = [study.item_properties.text_key, *fields_used(study)]
     for item, file, line in batch:
         if problems is not None and item.external_id in known:
             text, data = known[item.external_id]
             session.report.counts["items_known"] += 1
-            if text != item.text or any(data.get(key) != item.data.get(key) for key in shown):
+            old, new = {shown[0]: text} | data, {shown[0]: item.text} | dict(item.data)
+            if any(_as_a_cell(old.get(key)) != _as_a_cell(new.get(key)) for key in shown):
                 problems.add(
                     f"The project's item {quoted(item.external_id)} has other content. People may have "
                     "labelled that, so give this one a new id.",
@@ -58,6 +61,11 @@ def _unknown(session: Session, batch: list[ItemRow], problems: Problems | None) 
                     line,
                 )
     return [row for row in batch if row.item.external_id not in known]
+
+
+def _as_a_cell(value: object) -> str:
+    """What is left of a field in a CSV file or a workbook, so that an export counts as the same items."""
+    return tidy(as_text(value)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def add_special_items(session: Session, items: Sequence[SpecialItem]) -> None:

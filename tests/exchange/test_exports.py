@@ -128,3 +128,11 @@ def test_half_an_import_is_never_exported(project, tmp_path):
     project.imports.create(kind="labels", name="labels.csv", state="writing")
     with pytest.raises(Refusal, match="being imported"):
         export_to_folder(Scope(project), tmp_path)
+
+
+@pytest.mark.parametrize("format", ["csv", "parquet"])
+def test_exported_items_are_the_same_items(make_project, bring, tmp_path, format):
+    texts = [" =1+1\r\nb ", "'@ada said'", ["-x", "y"]]
+    project = make_project(items=[{"id": f"-x{n}", "text": text} for n, text in enumerate(texts)])
+    export_to_folder(Scope(project), tmp_path, format=format, tables=["items"])
+    assert +bring(project, tmp_path / f"items.{format}", "items").counts == {"items_known": 3}
