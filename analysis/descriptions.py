@@ -1,5 +1,6 @@
 """A recorded plan in words, for its page and for the report."""
 
+from aggregation.wording import counted
 from analysis.models import Plan
 from analysis.specs import Spec
 
@@ -38,8 +39,9 @@ def plan_facts(plan: Plan) -> list[tuple[str, str]]:
         ("Assumed", _assumptions(plan)),
         (
             "Size",
-            f"{plan.items:,} items with {plan.overlap} labels each; "
-            f"{plan.annotators:,} annotators with {plan.items_per_annotator:,} items each",
+            f"{counted(plan.items, 'item')} with {counted(plan.overlap, 'label')} each; "
+            f"{counted(plan.annotators, 'annotator')} with up to "
+            f"{counted(plan.items_per_annotator, 'item')} each",
         ),
         ("Reliability of an item's mean label", f"{advice['reliability']:.2f}"),
         ("Work", f"{advice['budget']['hours']:,.1f} hours, costing {advice['budget']['cost']:,.2f}"),

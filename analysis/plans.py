@@ -170,11 +170,14 @@ def standing_of(project: Project, spec: Spec, comparisons: int) -> tuple[bool, s
     if has_imported_answers(project):
         words.append("Answers were imported, so Aril cannot confirm that they were collected after that.")
     if not (progress := progress_of(plan, exact=True)).reached:
-        words.append(
-            f"This is an early look, at {progress.labels:,} of {progress.labels_planned:,} labels and "
-            f"{progress.annotators:,} of {progress.annotators_planned:,} annotators. "
-            "Stopping on it makes false findings likelier."
+        counts = {
+            "labels": (progress.labels, progress.labels_planned),
+            "annotators": (progress.annotators, progress.annotators_planned),
+        }
+        short = " and ".join(
+            f"{n:,} of {wanted:,} {what}" for what, (n, wanted) in counts.items() if n < wanted
         )
+        words.append(f"This is an early look, at {short}. Stopping on it makes false findings likelier.")
     if comparisons > plan.advice["comparisons"]:
         words.append(
             f"It makes {comparisons} comparisons, and the plan allowed for {plan.advice['comparisons']}."

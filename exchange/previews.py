@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from exchange.importing.backgrounds import read_traits
+from exchange.importing.cells import Schemes
 from exchange.importing.item_files import id_prefix, item_rows, open_items, special_items
 from exchange.importing.sources import Given, open_work
 from exchange.importing.work import ImportOptions
@@ -100,3 +101,8 @@ def _as_understood(found: Preview, given: Given, record: Import, options: Import
         with open_work(given, study, options) as work:
             found.read_rows = _few(label[:5] for label in work.labels)
             found.notes += work.notes
+        schemes = Schemes(study.questions)
+        if unknown := [
+            scheme for _, _, scheme, value, _ in found.read_rows if value and not schemes.find(scheme)
+        ]:
+            found.error = schemes.unknown(unknown[0])

@@ -11,7 +11,7 @@ MISSING = frozenset({"NA", "NaN", "nan"})
 _GUARDED = re.compile(r"'+\s*[=+\-@]")
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _CALL = re.compile(r"'+\s*[=+\-@]|\s*(=|[+\-@].*[(|!])", re.DOTALL)
-_INERT = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|[=+\-@]|\++|-+")
+_INERT = re.compile(r"[+-]?(\d+(?:\.\d*)?|\.\d+)([eE][+-]?\d+)?|[=+\-@]|\++|-+")
 _ROUNDED = re.compile(r"\d[.,]\d+[eE]\+[12]\d")
 
 

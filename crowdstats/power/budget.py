@@ -39,12 +39,13 @@ class Budget:
 
 def budget(items: int, overlap: int, costs: Costs, annotators: int | None = None) -> Budget:
     labels = items * overlap
+    can_recruit = annotators is None
     if annotators is None:
         needed = ceil(labels * costs.seconds_per_item / 60 / costs.minutes_per_person)
         annotators = min(max(needed, USUAL_CROWD), MOST_ANNOTATORS)
     annotators = min(max(annotators, overlap), labels)
     quota = ceil(labels / annotators)
-    if ceil(labels / quota) < FEWEST_KEPT * annotators:
+    if can_recruit and ceil(labels / quota) < FEWEST_KEPT * annotators:
         # Rounding a small quota up would let too few people finish the study.
         quota -= 1
         annotators = ceil(labels / quota)

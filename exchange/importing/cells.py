@@ -1,6 +1,5 @@
 """Cells as other tools and people write them, as the values that Aril stores."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -80,7 +79,7 @@ def _ticks(question: Multiselect, raw: str) -> list[str]:
     names = {label.name.casefold() for label in question.options}
     if raw.casefold() not in names and raw != NOTHING:
         for separator in "|;,":
-            ticks = re.split(rf"\s*\{separator}\s*", raw)
+            ticks = [tick.strip() for tick in raw.split(separator)]
             if names.issuperset(map(str.casefold, ticks)):
                 return ticks
     return [raw]

@@ -124,7 +124,9 @@ def _times(behaviour: Mapping[str, Any]) -> tuple[str, str]:
         behaviour.get("total_time_ms"),
     )
     seconds = spent / 1000 if spent else None
-    if old := re.search(r"(\d+)d (\d+)h (\d+)m (\d+)s", as_text(behaviour.get("time_string"))):
+    if old := re.search(
+        r"\b(\d{1,9})d (\d{1,9})h (\d{1,9})m (\d{1,9})s", as_text(behaviour.get("time_string"))
+    ):
         seconds = sum(int(part) * unit for part, unit in zip(old.groups(), (86400, 3600, 60, 1), strict=True))
     return as_text(end or None), as_text(seconds)
 

@@ -1,6 +1,5 @@
 """Potato keeps an answer as (question, name, value), where the name means something else for each type."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -64,6 +63,6 @@ def survey_cells(survey: Schemes, schema: str, name: str, given: Any) -> Iterato
 
 def question_and_part(schemes: Schemes, column: str) -> tuple[str, str] | None:
     """From a column called `tone`, `tone.kind` or `tone:::kind`."""
-    if found := schemes.find(re.sub(r"\s*:::\s*", ".", column, count=1)):
+    if found := schemes.find(".".join(map(str.strip, column.split(":::", 1)))):
         return found[0].name, found[1][len(found[0].name) + 1 :]
     return None

@@ -139,3 +139,9 @@ def test_an_archive_that_fails_leaves_only_its_message(owner_client, manager, pr
     assert manager.get(f"/projects/new/archive/{number}/").status_code == 404
     assert not Project.objects.filter(slug="copy").exists()
     assert not list((tmp_path / "stored" / "exchange").iterdir())
+
+
+def test_the_preview_names_a_question_that_the_study_lacks(owner_client, api):
+    form = {"holds": "labels", "wait": True, "file": upload("item,annotator,scheme,value\ni1,a,mood,kind\n")}
+    number = owner_client.post(f"{api}/imports/", form).json()["id"]
+    assert "no question 'mood'" in owner_client.get(f"{api}/imports/{number}/preview/").json()["error"]

@@ -104,7 +104,7 @@ def test_money_buys_as_many_items_as_it_can():
     # 20 people start for 25, and each item is 4 labels at 0.125.
     assert (advice.plan.items, advice.budget.labels, advice.budget.items_per_annotator) == (150, 600, 30)
     few_each = Proposal("ratings", annotators=100).budget_for(250)
-    assert (few_each.annotators, few_each.items_per_annotator) == (125, 2)
+    assert (few_each.annotators, few_each.items_per_annotator) == (100, 3)  # never more people than there are
     assert advice.budget.cost == pytest.approx(100)
     assert Proposal.from_dict(advice.proposal.as_dict()) == advice.proposal
 
