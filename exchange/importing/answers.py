@@ -18,6 +18,7 @@ from exchange.importing.stage import MOST_CELLS, Stage, Staged
 from projects.models import Item
 from projects.questions import PlainItem
 from projects.questions.span import Span
+from surveys.barring import withdrawn_among
 from tabular import Problems
 from tabular.errors import listed, quoted
 from tabular.scratch import Spool
@@ -39,6 +40,7 @@ class Checker:
         enrolled = self.project.enrolments.values_list("external_id", "pk", "status")
         self.people = {name: pk for name, pk, _ in enrolled}
         self.withdrawn = {name for name, _, status in enrolled if status == Enrolment.Status.WITHDRAWN}
+        self.withdrawn |= withdrawn_among(self.project, stage.annotators.keys() - self.people)
         special = self.project.items.filter(kind__in=set(Item.Kind) - {Item.Kind.DATA})
         self.checks = stage.work.checks | set(special.values_list("external_id", flat=True))
         asked = [stage.schemes.by_name[name] for name in sorted(stage.questions)]
@@ -155,7 +157,8 @@ def write_answers(session: Session, checked: Spool[Checked], people: Mapping[str
             with journal.batch():
                 _revise(session, changed)
             counts["answers_changed"] += len(changed)
-        rows = [(item, people[annotator], *rest) for batch in stretch for item, annotator, *rest in batch.new]
+        new = (row for batch in stretch for row in batch.new)
+        rows = [(item, people[annotator], *rest) for item, annotator, *rest in new if annotator in people]
         enrolments = set(map(itemgetter(1), rows))
         if len(enrolments) > _MANY_PEOPLE:
             # Each person has their own page of the index, which file order would write once for each row.

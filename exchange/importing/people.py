@@ -13,6 +13,7 @@ from exchange.importing.work import Trait
 from projects.definition.groupings import is_declined
 from projects.questions import Answer
 from surveys.backgrounds import store_backgrounds
+from surveys.barring import withdrawn_among
 from surveys.models import Respondent
 from tabular import Problems, TableError
 from tabular.cells import MISSING
@@ -66,6 +67,7 @@ def enrol(session: Session, annotators: Collection[str]) -> dict[str, int]:
     """Enrol those who are new. Returns the enrolment of everyone who has not withdrawn."""
     project, now = session.project, timezone.now()
     known = set(project.enrolments.values_list("external_id", flat=True))
+    known |= withdrawn_among(project, set(annotators) - known)
     for batch in batched((name for name in annotators if name not in known), 250):
         people = [Enrolment(project=project, external_id=name, created_at=now) for name in batch]
         with session.journal.batch():

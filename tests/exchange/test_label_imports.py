@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from assignment.leases import next_item
 from assignment.models import Revision
+from assignment.withdrawal import withdraw
 from exchange.importing import answers, journal
 from exchange.importing.journal import Journal
 from exchange.imports import Kind
@@ -207,3 +208,12 @@ def test_gold_items_come_with_their_answers(project, bring):
     assert project.items.get(kind="gold").expected == {"tone": "rude"}
     with pytest.raises(TableError, match="another text or answer"):
         bring(project, "id,text,tone\ng1,Go away,kind\n", **options)
+
+
+def test_an_import_does_not_bring_back_someone_who_withdrew(project, bring):
+    people = "annotator,age\n007,30\nNA,40\n"
+    bring(project, LABELS, annotators=people)
+    withdraw(project.enrolments.get(external_id="007"), by=None)
+    assert bring(project, LABELS, annotators=people).counts["withdrawn"] == 2
+    assert not project.enrolments.filter(external_id="007").exists()
+    assert backgrounds_in(project) == {"NA": {"age": "40"}}
