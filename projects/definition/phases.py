@@ -15,6 +15,7 @@ from projects.definition.source import Source
 from projects.definition.survey import Survey
 from projects.questions import AnyQuestion, Form, Label, PlainItem, Question, check_questions
 from projects.questions.choice import Choice
+from projects.questions.registry import rename_older_keys
 from projects.schema import Mistake, Section, folded, is_on, listing, placed, repeated
 
 if TYPE_CHECKING:
@@ -124,7 +125,7 @@ class PhaseSettings(Section):
 
 
 def read(data: dict[str, Any], source: Source) -> None:
-    pages = []
+    pages, asked = [], set[str]()
     for entry in [*_listed(data.pop("phases", None), source), *_from_surveyflow(data, source)]:
         if not isinstance(entry, dict):
             source.mistake(entry, "Write each phase as a block with a `type`.")
@@ -148,6 +149,7 @@ def read(data: dict[str, Any], source: Source) -> None:
         else:
             if file:
                 _inline(entry, file, source)
+                _keep_apart(entry, asked, source)
             if _add_ready_made(entry, source):
                 pages.append(entry)
     data["phases"] = pages
@@ -196,6 +198,27 @@ def _inline(entry: dict[str, Any], file: Any, source: Source) -> None:
         entry["content"] = source.text_of(file)
     elif isinstance(own := entry.get("annotation_schemes") or [], list):
         entry["annotation_schemes"] = [*source.entries_of(file), *own]
+
+
+def _keep_apart(entry: dict[str, Any], asked: set[str], source: Source) -> None:
+    """Potato stores answers by page, so its files can ask one question twice, such as before and after."""
+    listed, renamed = entry.get("annotation_schemes"), {}
+    questions = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
+    for question in questions:
+        rename_older_keys(question)
+        if (name := str(question.get("name"))) in asked:
+            renamed[name] = question["name"] = f"{entry['name']}_{name}"
+            source.notice(
+                question, f"An earlier page asks {name!r} too, so this is stored as {renamed[name]!r}."
+            )
+    for logic in (question.get("display_logic") for question in questions):
+        conditions = logic.get("show_when") if isinstance(logic, dict) else None
+        for condition in conditions if isinstance(conditions, list) else ():
+            if isinstance(condition, dict) and (name := str(condition.get("schema"))) in renamed:
+                condition["schema"] = renamed[name]
+    asked.update(
+        str(q["name"]) for q in questions if q.get("name") and q.get("annotation_type") != "pure_display"
+    )
 
 
 def _add_ready_made(entry: dict[str, Any], source: Source) -> bool:

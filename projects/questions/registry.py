@@ -39,16 +39,20 @@ _OLDER_KEYS = {"schema": "annotation_type", "text": "description", "choices": "l
 _OLDER_TYPES = {"highlight": "span"}
 
 
-def _current_shape(data: Any) -> Any:
-    if not isinstance(data, dict):
-        return data
-    data = placed(dict(data), data)
+def rename_older_keys(data: dict[str, Any]) -> None:
     if "annotation_type" not in data and "schema" in data:
         for old, new in _OLDER_KEYS.items():
             if old in data:
                 data.setdefault(new, data.pop(old))
         # Potato stored these answers under the question's words, since ids restart in each file.
         data.setdefault("name", str(data.get("description") or data.get("id") or "")[:200])
+
+
+def _current_shape(data: Any) -> Any:
+    if not isinstance(data, dict):
+        return data
+    data = placed(dict(data), data)
+    rename_older_keys(data)
     kind = data.get("annotation_type")
     if not isinstance(kind, str) or not kind:
         raise Mistake(f"The question has no `annotation_type`. Add one of: {listing(TYPES)}.")

@@ -52,6 +52,19 @@ def test_a_version_1_project(write):
     assert [(row.item.external_id, row.item.text) for row in loaded.items()] == [("1", "a\nb")]
 
 
+def test_one_file_of_questions_serves_before_and_after(write):
+    mood = """\
+        {"text": "Mood?", "schema": "radio", "choices": ["Up", "Down"]}
+        {"text": "Why?", "schema": "text", "display_logic": {"show_when": [{"schema":"Mood?","value":"Up"}]}}
+        """
+    more = "phases: {before: {type: prestudy, file: m.jsonl}, after: {type: poststudy, file: m.jsonl}}"
+    loaded = load_study(write(more, {"m.jsonl": mood}))
+    asked = loaded.study.survey_questions
+    assert [question.name for question in asked] == ["Mood?", "Why?", "after_Mood?", "after_Why?"]
+    assert asked[3].display_logic.show_when[0].question == "after_Mood?"
+    assert "stored as 'after_Mood?'" in loaded.notices[0].message
+
+
 def test_bare_labels_keep_their_spelling(write):
     labels = ["Yes", "No", "on", "007", "1.10", "null", "None", "true", "12:30", "2026-01-01"]
     more = f"#\n  - {{annotation_type: radio, name: no, description: Yes, labels: [{', '.join(labels)}]}}"
