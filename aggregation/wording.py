@@ -15,6 +15,10 @@ def p_value(p: float) -> str:
     return f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
 
 
+def about(share: float) -> str:
+    return "under 1%" if share < 0.01 else f"about {share:.0%}"
+
+
 def describe_alpha(alpha: dict[str, Any]) -> str:
     if alpha["value"] is None:
         return f"Krippendorff's alpha is undefined: {alpha['reason']}."
@@ -28,8 +32,8 @@ def describe_groups(groups: dict[str, Any]) -> str:
         return ""
     name, p = groups["attribute"], p_value(groups["p_value"])
     size = (
-        f"That accounts for {groups['explained']:.0%} of the disagreement, "
-        f"and about {groups['divisive_share']:.0%} of the items divide them."
+        f"That accounts for {about(groups['explained'])} of the disagreement, "
+        f"and {about(groups['divisive_share'])} of the items divide them."
     )
     return {
         "different": f"People's answers differ by {name}, more than when they are shuffled "

@@ -9,7 +9,7 @@ from crowdstats.arrays import Ints, runs
 from crowdstats.columns import Coded, as_dict, coded, column_of
 from crowdstats.errors import StatsError
 from crowdstats.options import Scale
-from crowdstats.scales import MOST_POINTS, as_number, classes_of, ranges
+from crowdstats.scales import MOST_POINTS, classes_of, likeness, ranges
 from crowdstats.votes import Votes
 
 MOST_CLASSES = 2000
@@ -51,7 +51,7 @@ def encode(
     items, annotators, labels = _complete_rows(coded(item), coded(annotator), coded(label), notes)
     truths = _known_labels(items.values, {} if known is None else as_dict(known), notes)
     written = list(dict.fromkeys([*labels.values, *truths.values()]))
-    classes = classes_of(written, scale, order)
+    classes = classes_of(written, scale, order, voted=len(labels.values))
     if scale == "nominal" and order is None:
         notes += _lookalikes(written)
     if classes.value is not None:
@@ -110,8 +110,7 @@ def _complete_rows(items: Coded, annotators: Coded, labels: Coded, notes: list[s
 def _lookalikes(labels: Sequence[Any]) -> list[str]:
     first: dict[Any, Any] = {}
     for label in labels:
-        number = as_number(label)
-        twin = first.setdefault(str(label).strip().casefold() if number is None else number, label)
+        twin = first.setdefault(likeness(label), label)
         if twin is not label:
             return [
                 f"{twin!r} and {label!r} count as different labels. If they are one, give them one spelling."

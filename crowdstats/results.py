@@ -143,7 +143,7 @@ class Result:
             cell * classes + votes.label[rows], self.annotators.trust[who], count * (groups + 1) * classes
         )
         fallback = guess if self.groups.differ else self.soft_labels(items)[:, None]
-        return _shares_or(tally.reshape(count, -1, classes)[:, 1:].astype(guess.dtype), fallback)
+        return _shares_or(tally.reshape(count, groups + 1, classes)[:, 1:].astype(guess.dtype), fallback)
 
     def table(self, name: Literal["items", "annotators", "groups"]) -> dict[str, list[Any]]:
         """The columns of one of the command's files, ready for `pandas.DataFrame` or `polars.DataFrame`."""

@@ -23,16 +23,17 @@ class Classes:
     value: Floats | None = None  # likewise
 
 
-def classes_of(written: Sequence[Any], scale: Scale, order: Sequence[Any] | None) -> Classes:
+def classes_of(written: Sequence[Any], scale: Scale, order: Sequence[Any] | None, voted: int) -> Classes:
+    """The first `voted` of `written` are the annotators' labels, and the rest are known ones."""
     if order is not None:
         return _listed(written, scale, tuple(order))
     if scale == "nominal":
         return _listed(written, scale, tuple(sorted(written, key=natural_key)))
     values = np.array([_number(label, scale) for label in written])
     _, code = np.unique(values, return_inverse=True)
-    # 4 and 4.0 are one rating, which goes by its shortest spelling.
-    spellings = sorted(zip(code.tolist(), written, strict=True), key=lambda p: (len(str(p[1])), str(p[1])))
-    names = dict(reversed(spellings))
+    # 4 and 4.0 are one rating, which goes by the annotators' shortest spelling.
+    best = sorted(range(len(written)), key=lambda at: (at >= voted, len(str(written[at])), str(written[at])))
+    names = {int(code[at]): written[at] for at in reversed(best)}
     return Classes(tuple(names[place] for place in range(len(names))), code, values)
 
 
@@ -52,6 +53,12 @@ def as_number(label: Any) -> float | None:
     except (TypeError, ValueError):
         return None
     return number if math.isfinite(number) and abs(number) < 1e30 else None
+
+
+def likeness(label: Any) -> str | float:
+    """The same for Yes and yes, and for 1 and 1.0."""
+    number = as_number(label)
+    return str(label).strip().casefold() if number is None else number
 
 
 def _number(label: Any, scale: Scale) -> float:

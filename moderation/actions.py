@@ -17,7 +17,7 @@ from assignment.models import Enrolment
 from assignment.queue import recount_items
 from assignment.status import set_status
 from moderation import exclusion
-from moderation.models import Action, Case
+from moderation.models import Action, Case, Exclusion
 from moderation.queueing import settle
 from projects import audit
 from projects.models import Item, Project
@@ -147,11 +147,16 @@ def act(
     """For all of these people, or for none. With `pause`, those who are still working are paused too."""
     reason = _written(reason, "Give a reason. It goes on the record, and the annotator does not see it.")
     message = _written(message, "Write the message that they will see." if kind == Kind.WARN else "")
-    actions, items = [], []
-    for person in _in_lock_order(project, enrolment_ids):
+    actions: list[Action] = []
+    items = []
+    people = _in_lock_order(project, enrolment_ids)
+    if kind == Kind.EXCLUDE:
+        exclusion.check_size(len(people), exclusion.answers_since([one.pk for one in people], since))
+    for person in people:
         with locked(person):
             case, _ = Case.objects.get_or_create(enrolment=person, defaults={"project": project})
-            for each in [Kind.PAUSE] * (pause and kind == Kind.EXCLUDE and is_working(person)) + [Kind(kind)]:
+            with_pause = pause and kind == Kind.EXCLUDE and is_working(person)
+            for each in [Kind.PAUSE] * with_pause + [Kind(kind)]:
                 action = project.actions.create(
                     enrolment=person,
                     kind=each,
@@ -164,6 +169,7 @@ def act(
                     since=since if each == Kind.EXCLUDE else None,
                 )
                 items += _carry_out(action, person, case)
+                action.before["with_pause"] = with_pause
                 action.save(update_fields=["before", "labels"])
                 audit.record(f"moderation.{each}", project, by=by, action_id=action.pk, enrolment=person.pk)
                 actions.append(action)
@@ -178,11 +184,22 @@ def undo(project: Project, action_ids: Sequence[int], *, by: User | None, reason
     if not owners or len(owners) < len(set(action_ids)):
         raise Refusal("Choose actions of this project to undo.")
     people = {person.pk: person for person in _in_lock_order(project, owners)}
-    actions, items = list(chosen.order_by("-pk")), []
+    if chosen.exclude(undone_at=None).exists():
+        raise Refusal("That has already been undone.")
+    exclusions = list(chosen.filter(kind=Kind.EXCLUDE))
+    exclusion.check_size(len(people), Exclusion.objects.filter(action__in=exclusions))
+    # A pause that came with an exclusion goes with it.
+    pauses = [
+        people[action.enrolment_id].actions.filter(pk__lt=action.pk).latest("pk").pk
+        for action in exclusions
+        if action.before.get("with_pause")
+    ]
+    in_force = project.actions.filter(pk__in=[*action_ids, *pauses], undone_at=None)
+    actions, items = list(in_force.order_by("-pk")), []
     for action in actions:
-        if action.undone_at:
-            raise Refusal("That has already been undone.")
         with locked(people[action.enrolment_id]) as person:
             items += _reverse(action, person, by=by, reason=_written(reason))
     _follow_through(project, actions, items, by)
+    if exclusions:
+        exclusion.mark_surplus(project, exclusions, items)
     return actions

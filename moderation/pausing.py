@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
+from django.db.models import QuerySet
+
 from accounts.errors import Refusal
 from accounts.models import User
 from aggregation.models import Standing
@@ -10,7 +12,7 @@ from assignment.locking import locked
 from assignment.models import Enrolment
 from crowdstats.conduct.stopping import is_overwhelming
 from moderation.actions import act, is_working
-from moderation.models import Action, Case
+from moderation.models import Action, Case, Reply
 from moderation.queueing import is_news, settle
 from projects.definition import Study
 from projects.models import Project
@@ -40,10 +42,19 @@ def pause_automatically(project: Project, standings: Iterable[Standing]) -> None
                 act(project, Action.Kind.PAUSE, [person.pk], by=None, reason=why, automatic=True)
 
 
+def pause_of(person: Enrolment) -> Action | None:
+    return person.actions.filter(kind=Action.Kind.PAUSE, undone_at=None).order_by("pk").last()
+
+
+def replies_to_pause(person: Enrolment) -> QuerySet[Reply]:
+    pause = pause_of(person)
+    return person.replies.filter(created_at__gte=pause.created_at) if pause else person.replies.all()
+
+
 def reply(person: Enrolment, text: str) -> bool:
     """It puts their case back in the queue. False if they have written too often."""
     with locked(person):
-        if person.replies.filter(text=text).exists():
+        if replies_to_pause(person).filter(text=text).exists():
             return True
         if person.replies.count() >= MOST_REPLIES:
             return False

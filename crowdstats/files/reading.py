@@ -9,7 +9,7 @@ import numpy as np
 from crowdstats.columns import Coded, coded
 from crowdstats.groups.membership import groups_from_column
 from crowdstats.options import Scale
-from crowdstats.scales import MOST_POINTS, as_number
+from crowdstats.scales import MOST_POINTS, as_number, likeness
 from tabular import Column, ReadOptions, TableError, canonical_number, open_table, parse_number
 from tabular.errors import listed, quoted
 from tabular.labels import LabelColumns, LabelOptions
@@ -47,7 +47,7 @@ def read_known(path: Path, labels: LabelColumns, names: LabelOptions, numeric: b
     items, answers = _named(names.item, ITEM), _named(names.label, (*LABEL, "truth", "gold", "true_label"))
     known: dict[str, str] = {}
     given = set(labels.labels.values)
-    by_case = {label.casefold(): label for label in given}
+    alike = {likeness(label): label for label in sorted(given)}
     with open_table(path, expect=[*items, *answers], options=ReadOptions()) as table:
         item, answer = table.column(*items), table.column(*answers)
         for line, cells in table:
@@ -58,8 +58,8 @@ def read_known(path: Path, labels: LabelColumns, names: LabelOptions, numeric: b
                     label = _readable(label, table.decimal_comma)
                 except TableError as error:
                     raise table.error(error.problem, line) from error
-            elif label not in given and label.casefold() in by_case:
-                theirs = quoted(by_case[label.casefold()])
+            elif label not in given and likeness(label) in alike:
+                theirs = quoted(alike[likeness(label)])
                 raise table.error(
                     f"{quoted(label)} is written {theirs} in {labels.name}. Use one spelling.", line
                 )
@@ -125,6 +125,8 @@ def _from_labels(labels: LabelColumns, name: str) -> dict[str, str]:
     if row is not None:
         person, second = people.values[people.codes[row]], column.values[column.codes[row]]
         raise TableError(_two_groups(person, name, groups[person], second), labels.name, labels.lines[row])
+    if not groups:
+        raise TableError(f"The column {quoted(name)} is empty. Fill it in, or group by another.", labels.name)
     return groups
 
 

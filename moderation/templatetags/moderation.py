@@ -9,7 +9,8 @@ from aggregation.pages.showing import sees_groups
 from assignment.models import Enrolment
 from moderation.actions import LONGEST_TEXT
 from moderation.comparison import Comparison
-from moderation.models import Action, Case, Review
+from moderation.models import Case, Review
+from moderation.pausing import pause_of, replies_to_pause
 from moderation.people import people_of
 
 register = template.Library()
@@ -68,12 +69,11 @@ def competence(value: float, low: float, high: float) -> dict[str, Any]:
 @register.inclusion_tag("moderation/paused_reply.html", takes_context=True)
 def paused_reply(context: template.Context, enrolment: Enrolment) -> dict[str, Any]:
     """For the annotator's own page: what the moderator wrote to them, and a way to answer."""
-    pause = enrolment.actions.filter(kind=Action.Kind.PAUSE, undone_at=None).order_by("pk").last()
-    replies = enrolment.replies.filter(created_at__gte=pause.created_at) if pause else enrolment.replies.all()
+    pause = pause_of(enrolment)
     return {
         "project": enrolment.project,
         "message": pause.message if pause else "",
-        "replied": replies.exists(),
+        "replied": replies_to_pause(enrolment).exists(),
         "longest": LONGEST_TEXT,
         "csrf_token": context.get("csrf_token"),
     }

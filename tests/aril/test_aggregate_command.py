@@ -150,3 +150,17 @@ def test_it_loads_nothing_heavy():
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "scipy.sparse" in loaded
     assert not loaded & {"django", "pandas", "scipy.stats", "scipy.optimize", "scipy.linalg"}
+
+
+@pytest.mark.parametrize(("options", "label"), [("", "2.0"), ("--order 1,2,3", "2")])
+def test_a_known_rating_may_be_spelled_another_way(options, label):
+    write("labels.csv", "item annotator label", [(1, "a", "1.0"), (1, "b", "2.0"), (2, "a", "2.0")])
+    write("gold.csv", "item label", [(1, "2")])
+    run(f"--scale ordinal --gold gold.csv {options}")
+    assert [row["label"] for row in read("items.csv")] == [label, label]
+    assert "'2' is written '2.0'" in run("--gold gold.csv", status=1)
+
+
+def test_an_empty_column_of_groups_is_refused():
+    write("labels.csv", "item annotator label side", [(1, "a", "x", ""), (1, "b", "y", "")])
+    assert "'side' is empty" in run("--group-by side", status=1)

@@ -67,3 +67,8 @@ def test_every_public_name_loads_but_only_when_used():
     assert all(getattr(crowdstats, name) for name in crowdstats.__all__)
     code = "import sys, crowdstats; sys.exit('numpy' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_groups_that_hold_nobody_give_an_empty_table():
+    result = aggregate([1, 1], ["a", "b"], ["x", "y"], groups={"c": "north"})
+    assert result.table("groups")["item"] == []

@@ -7,11 +7,12 @@ from accounts.errors import Refusal
 from accounts.models import AuditEvent
 from aggregation.reading import fit_now
 from assignment import notices
+from assignment.leases import next_item
 from assignment.progress import progress_of
 from moderation import reading
 from moderation.actions import act, undo
 from moderation.models import Action, Case
-from moderation.pausing import set_auto_pause
+from moderation.pausing import reply, set_auto_pause
 from moderation.preview import preview_exclusion
 from moderation.queueing import is_news
 from moderation.reasons import reason
@@ -160,3 +161,51 @@ def test_the_api_previews_acts_and_undoes(fitted, owner_client):
     assert action["evidence"][0]["code"] == "random"
     assert post(f"actions/{action['id']}/undo/").json()["undone_at"]
     assert post("act/", action="warn", enrolments=queued, reason="Hasty.").status_code == 409
+
+
+def test_undoing_an_exclusion_lifts_its_pause_and_overfills_no_item(make_project, owner):
+    project = make_project(items=4, assignment={"labels_per_item": 1})
+    first, second = studies.enrol(project), studies.enrol(project)
+    studies.label(first)
+    _, action = act(project, "exclude", [first.pk], by=owner, reason="Random.", pause=True)
+    refilled = [*studies.label(second, most=2), next_item(second)]
+    undo(project, [action.pk], by=owner)
+    assert state(first)[0] == "active"
+    assert {one.item for one in first.answers.filter(state="surplus")} == set(refilled)
+    assert first.answers.usable().count() == 4
+    assert list(project.demands.values_list("taken", flat=True)) == [1] * 4
+
+
+def test_an_undo_leaves_items_that_were_already_above_their_target(make_project, owner):
+    project = make_project(items=1, assignment={"labels_per_item": 1})
+    people, (item,) = crowds.add_people(project, 3), crowds.data_items(project)
+    crowds.add_answers(project, ((item, person, {"tone": "kind"}) for person in people))
+    (action,) = act(project, "exclude", [people[0].pk], by=owner, reason="Random.")
+    undo(project, [action.pk], by=owner)
+    assert project.answers.filter(state="counted", excluded=False).count() == 3
+
+
+def test_too_many_labels_at_once_are_refused_unless_they_are_one_persons(make_project, owner, monkeypatch):
+    monkeypatch.setattr("moderation.exclusion.MOST_LABELS_AT_ONCE", 2)
+    project = make_project(items=3)
+    people = [studies.enrol(project), studies.enrol(project)]
+    for person in people:
+        studies.label(person)
+    with pytest.raises(Refusal, match="fewer annotators"):
+        act(project, "exclude", [one.pk for one in people], by=owner, reason="Random.")
+    done = [act(project, "exclude", [one.pk], by=owner, reason="Random.")[0].pk for one in people]
+    with pytest.raises(Refusal, match="fewer annotators"):
+        undo(project, done, by=owner)
+    assert not project.answers.usable().exists()
+
+
+def test_the_same_reply_to_a_second_pause_is_heard(make_project, owner):
+    project = make_project()
+    person = studies.enrol(project)
+    for _ in range(2):
+        (pause,) = act(project, "pause", [person.pk], by=owner, reason="Hasty.")
+        assert reply(person, "Please look again.")
+        assert reply(person, "Please look again.")
+        assert state(person) == ("paused", "queued")
+        undo(project, [pause.pk], by=owner)
+    assert person.replies.count() == 2

@@ -59,6 +59,7 @@ def aggregate(
 
     import crowdstats
     from crowdstats.files import reading, writing
+    from crowdstats.scales import as_number
     from tabular import ReadOptions, TableError
     from tabular.labels import LabelOptions, read_labels
 
@@ -72,7 +73,7 @@ def aggregate(
     classes = [
         name.strip() for name in next(csv.reader([order.replace("\n", " ")], skipinitialspace=True))
     ] or None
-    numeric = scale != "nominal" and not classes
+    numeric = scale != "nominal" and all(as_number(name) is not None for name in classes or ())
     with refusing(TableError, StatsError), _progress(labels) as report:
         options = MaceOptions(num_restarts, num_iters, alpha, beta)
         names = LabelOptions(item_col, annotator_col, label_col, scheme, layout)
