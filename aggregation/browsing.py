@@ -60,7 +60,10 @@ def find(
         if edge := rows.values_list("rank", "item_id", "pk")[WINDOW - 1 : WINDOW].first():
             up_to = {"entropy": Q(rank__lte=edge[0]), "certain": Q(rank__gte=edge[0])}
             rows = rows.filter(up_to.get(sort, Q(item_id__lte=edge[1], pk__lte=edge[2])))
-        rows = rows.filter(item__text__icontains=text)
+        # SQLite's LIKE knows the case of ASCII letters alone.
+        rows = rows.filter(
+            Q(item__text__icontains=text) if text.isascii() else Q(item__text__iregex=re.escape(text))
+        )
     page = list(rows.select_related("item").defer("item__data", "item__expected")[: PAGE + 1])
     if len(page) > PAGE:
         last = page[PAGE - 1]

@@ -1,5 +1,6 @@
 """Results in plain sentences, for pages, reports and commands."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from aggregation.models import Result
@@ -46,7 +47,7 @@ def describe_groups(groups: dict[str, Any]) -> str:
     }[groups["finding"]]
 
 
-def describe_leaning(leaning: dict[str, Any], labels: list[str]) -> str:
+def describe_leaning(leaning: dict[str, Any], labels: list[str], switched: Sequence[list[int]] = ()) -> str:
     """How one group answers, beside everyone else on the same items. It follows the group's name."""
     shift, lean = leaning["shift"], leaning["lean"]
     if shift:
@@ -58,8 +59,7 @@ def describe_leaning(leaning: dict[str, Any], labels: list[str]) -> str:
             f"says “{labels[lean.index(max(lean))]}” {100 * max(lean):.0f} points more often than the others"
         )
     switches = " and ".join(
-        f"“{labels[own]}” for “{labels[usual]}” on {counted(n, 'item')}"
-        for usual, own, n in leaning["switches"]
+        f"“{labels[own]}” for “{labels[usual]}” on {counted(n, 'item')}" for usual, own, n in switched
     )
     return f"{overall}. Beside the largest group, it reads {switches}" if switches else overall
 

@@ -108,6 +108,9 @@ class OptionScoreSerializer(serializers.ModelSerializer[Score]):
 
 class StandingSerializer(serializers.ModelSerializer[Standing]):
     annotator = serializers.CharField(source="enrolment.external_id")
+    plain_competence = serializers.SerializerMethodField(
+        help_text="By MACE alone. Null without `see_survey_answers`: the gap can show a person's group."
+    )
 
     class Meta:
         model = Standing
@@ -122,6 +125,10 @@ class StandingSerializer(serializers.ModelSerializer[Standing]):
             "spam_probability",
             "questions",
         )
+
+    def get_plain_competence(self, standing: Standing) -> float | None:
+        allowed = Can.SEE_SURVEY_ANSWERS in self.context["view"].permissions
+        return standing.plain_competence if allowed else None
 
 
 class ResultEndpoint(ProjectEndpoint):

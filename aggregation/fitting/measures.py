@@ -13,12 +13,13 @@ from aggregation.natures import NATURES
 from aggregation.sheet import Sheet
 from crowdstats import MaceOptions, Result, StatsError, WarmStart, aggregate
 from crowdstats.arrays import Bools
-from crowdstats.labelling import item_results
+from crowdstats.labelling import item_results, likeliest
 from projects.definition.fitting import Nature, least_answers, nature_of
 from projects.models import Item, Project
 from projects.questions import Measure
 
 UNMODELLED = ("span", "text")
+DISPUTED = 0.25  # the probability of dividing the groups from which an item is treated as if it did
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,12 +73,24 @@ def known_labels(project: Project, measure: Measure, ballots: Ballots) -> dict[i
 
 
 def by_groups(result: Result) -> Result:
-    """Where groups differ, an item's probabilities are those of a random annotator's group."""
-    if not (result.groups and result.groups.differ):
+    """An item on which groups may differ gets the probabilities of a random annotator's group.
+
+    Every other item keeps those of the calibrated model, for all groups: NUTMEG is as overconfident as MACE.
+    """
+    groups = result.groups
+    if not (groups and groups.differ):
         return result
-    shares = result.groups.people / result.groups.people.sum()
-    mixed = np.einsum("igk,g->ik", result.groups.probabilities, shares)
-    return replace(result, items=item_results(result.votes, mixed), used="NUTMEG with linked groups")
+    codes, overall = groups.label_codes, result.items.probabilities
+    apart = (groups.divisive > DISPUTED) | (codes != codes[:, :1]).any(axis=1)
+    each = np.where(apart[:, None, None], groups.probabilities, overall[:, None])
+    codes = np.where(apart[:, None], codes, likeliest(result.votes, overall)[:, None])
+    mixed = np.einsum("igk,g->ik", each, groups.people / groups.people.sum())
+    return replace(
+        result,
+        items=item_results(result.votes, np.where(apart[:, None], mixed, overall)),
+        groups=replace(groups, probabilities=each, label_codes=codes),
+        used="NUTMEG with linked groups where they may differ, and the most accurate model elsewhere",
+    )
 
 
 def fit_measure(

@@ -113,7 +113,6 @@ def groups_of(
             "name": name,
             "lean": np.round(lean, 2).tolist(),
             "shift": None if points is None else round(float(lean @ points), 2),
-            "switches": _switches(groups, place, divided),
         }
         for place, (name, lean) in enumerate(zip(names, groups.lean, strict=True))
     ]
@@ -130,6 +129,8 @@ def groups_of(
     sensitive = {
         "names": names,
         "profiles": profiles,
+        # Beside the answers to a few divided items, these would show who is in the group.
+        "switches": {name: _switches(groups, place, divided) for place, name in enumerate(names)},
         "alpha_between": groups.agreement.between.alpha.value,
     }
     (public if groups.people.min() >= SMALLEST_GROUP else sensitive)["leanings"] = leanings
@@ -137,8 +138,9 @@ def groups_of(
 
 
 def _switches(groups: Groups, place: int, divided: Ints) -> list[list[int]]:
-    """On divided items, the commonest [the largest group's class, this group's class, items] that differ."""
-    pairs = groups.label_codes[divided][:, [int(groups.people.argmax()), place]]
+    """The commonest [the largest group's class, this group's class, items] on divided items that it saw."""
+    seen = divided[groups.n[divided, place] > 0]
+    pairs = groups.label_codes[seen][:, [int(groups.people.argmax()), place]]
     kinds, counts = np.unique(pairs[pairs[:, 0] != pairs[:, 1]], axis=0, return_counts=True)
     commonest: list[list[int]] = np.column_stack([kinds, counts])[
         np.argsort(-counts, kind="stable")[:2]

@@ -71,7 +71,11 @@ def groups(request: StaffRequest, project: Project) -> HttpResponse:
             "sensitive": sensitive,
         }
         if result.groups["differ"] and leanings:
-            context["leanings"] = [(one["name"], describe_leaning(one, result.labels)) for one in leanings]
+            switches = sensitive.get("switches", {})
+            context["leanings"] = [
+                (one["name"], describe_leaning(one, result.labels, switches.get(one["name"], ())))
+                for one in leanings
+            ]
             context["leaning_chart"] = figures.leaning_chart(result, leanings)
     return render(request, "aggregation/groups.html", context)
 

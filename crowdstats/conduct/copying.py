@@ -1,7 +1,8 @@
 """Pairs of accounts that give the same answers, the unusual ones too.
 
 Two careful people agree on nearly everything, so agreement alone is no evidence. What counts is giving
-the same answer where most of the others gave another.
+the same answer where most of the others gave another. Two members of a minority do that too, so the pair
+must also slip apart less often than careful people do, or go against the others more than a minority does.
 """
 
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, triu
+from scipy.special import bdtr, bdtrc
 
 from crowdstats.arrays import Ints
 
@@ -19,6 +21,9 @@ MOST_VOTES = 60  # Units with more are left out, because pairs grow with the squ
 COMMONEST_SLIP = 1 / 3
 ODDS = 20  # against chance, after allowing for the number of pairs
 ONE_ANSWER = 0.9
+# What may be expected of two honest people who share a view: each slips a quarter as often as the typical
+# person, and they differ from the others on a third of the items.
+CAREFUL, DISSENT, LEVEL = 0.25, 1 / 3, 0.01
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,11 @@ def find_copies(person: Ints, unit: Ints, label: Ints) -> list[Copy]:
         for column, rows in ((unit, theirs), (cell, theirs), (cell, theirs & unusual))
     )
     found = (shared >= FEWEST_SHARED) & (same >= IDENTICAL * shared)
+    outvoted = np.bincount(person, (voters > 2) & (2 * alike < voters))
+    given = np.bincount(person)
+    slips = float(np.median(outvoted[given > 0] / given[given > 0]))
+    too_alike, too_odd = bdtr(shared - same, shared, 2 * CAREFUL * slips), bdtrc(odd - 1, shared, DISSENT)
+    found &= np.minimum(too_alike, too_odd) <= LEVEL
     return list(
         map(Copy, *(values[found].tolist() for values in (first, second, shared, same, odd, evidence)))
     )

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from aggregation.fitting.items import DIVIDED, class_names
-from aggregation.fitting.measures import Fitted
+from aggregation.fitting.items import class_names
+from aggregation.fitting.measures import DISPUTED, Fitted
 from aggregation.models import Standing
 from aggregation.sheet import Sheet
 from crowdstats.arrays import Bools, Floats, Ints
@@ -58,7 +58,7 @@ def spam_reasons(standing: Standing, fits: Sequence[Fitted]) -> Iterator[Reason]
 def _undisputed(fitted: Fitted) -> Bools:
     """The votes on which groups do not differ. Elsewhere, to differ says nothing against anyone."""
     groups, unit = fitted.result.groups, fitted.ballots.unit
-    return groups.divisive[unit] <= DIVIDED / 2 if groups else np.ones(len(unit), bool)
+    return groups.divisive[unit] <= DISPUTED if groups else np.ones(len(unit), bool)
 
 
 def _classes(fitted: Fitted) -> Ints:

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from accounts.models import AuditEvent
 from aggregation.models import Decision
+from aggregation.natures import set_nature
 from aggregation.reading import current_results, fit_now
 from crowdstats.simulate import simulate_crowd
 from surveys.access import VIEWED
@@ -40,6 +41,28 @@ def test_the_overview_sets_the_usual_rule_beside_the_evidence(fitted, owner_clie
     assert "flags 2 people" in page
     assert "<bdi>Highlands</bdi>" in page
     assert AuditEvent.objects.filter(action=VIEWED).count() == 1
+    assert "MACE alone" in page
+    assert "Beside the largest group" in get(owner_client, "aggregation:groups", fitted[0])
+
+
+def test_a_search_ignores_case_in_any_script(fitted, owner_client):
+    project, item = fitted[0], crowds.data_items(fitted[0])[0]
+    project.items.filter(pk=item.pk).update(text="Привет (мир)")
+    assert "Привет" in get(owner_client, "aggregation:items", project, q="привет (")
+
+
+def test_only_disputed_items_leave_the_calibrated_model(fitted, owner):
+    def by_item():
+        return {row.item_id: row for row in current_results(fitted[0]).get().items.all()}
+
+    subjective = by_item()
+    set_nature(fitted[0], "tone", "objective", by=owner)
+    fit_now(fitted[0])
+    for pk, row in by_item().items():
+        if row.divisive < 0.1:
+            assert subjective[pk].groups[1] == [row.detail["p"]] * 2 == [subjective[pk].detail["p"]] * 2
+        elif row.status == "divided":
+            assert subjective[pk].groups == row.groups
 
 
 def test_a_moderator_sees_no_group_beside_an_item_or_a_person(fitted):
@@ -58,6 +81,13 @@ def test_a_moderator_sees_no_group_beside_an_item_or_a_person(fitted):
     groups = get(client, "aggregation:groups", project)
     assert "differ by region" in groups
     assert "Highlands:</span>" not in groups
+    assert "Beside the largest group" not in groups
+    assert not any(
+        "MACE alone" in page for page in [pages[-1], get(client, "moderation:annotators", project)]
+    )
+    standings = client.get(f"/api/projects/{project.slug}/results/annotators/").json()["results"]
+    assert {one["plain_competence"] for one in standings} == {None}
+    assert b"switches" not in client.get(f"/api/projects/{project.slug}/results/").content
     assert client.get(reverse("api:item_results", args=[project.slug]), {"groups": "true"}).status_code == 403
     assert not AuditEvent.objects.filter(action=VIEWED).exists()
 

@@ -87,3 +87,17 @@ def test_span_agreement_is_the_f1_between_two_people():
     found = span_consensus([{"a", "b", "c"}, {"a"}])
     assert (found.kept, found.f1) == (["a"], 0.5)
     assert span_consensus([set(), set()]).f1 == 1
+
+
+@pytest.mark.parametrize("competence", [(0.85, 0.98), (0.95, 1)])
+def test_a_careful_minority_that_nobody_declared_is_no_ring_of_copies(competence):
+    crowd = simulate_crowd(2000, 30, competence=competence, minority=6, divisive=0.25)
+    assert find_copies(crowd.annotator, crowd.item, crowd.label) == []
+
+
+@pytest.mark.parametrize(("competence", "spammers"), [((0.5, 0.8), 0), ((0.95, 1), 1)])
+def test_copies_of_an_honest_or_a_random_account_are_found(competence, spammers):
+    crowd = simulate_crowd(100, 12, per_item=12, classes=3, competence=competence, spammers=spammers)
+    label = np.where(crowd.annotator < 3, crowd.label[crowd.annotator == 0][crowd.item], crowd.label)
+    found = find_copies(crowd.annotator, crowd.item, label)
+    assert {(copy.first, copy.second) for copy in found} == {(0, 1), (0, 2), (1, 2)}
