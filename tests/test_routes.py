@@ -2,6 +2,8 @@
 
 import json
 import re
+from contextlib import suppress
+from functools import cache
 
 import pytest
 from django.apps import apps
@@ -20,6 +22,7 @@ from accounts.tokens import create_token
 from aggregation.reading import fit_now
 from exchange.models import Export, Import
 from jobs.models import Job
+from projects import access, rest
 from tests.support import studies
 from tests.support.people import person, signed_in, with_token
 from tests.support.routes import METHODS, NOT_OFFERED, routes
@@ -83,9 +86,9 @@ def refusal(rule, role):
     return 403 if rule == Audience.OPERATOR and role != "operator" else None
 
 
-def status_from_view(url, method, user):
+def status_from_view(match, url, method, user):
     """Thousands of refusals are quick only without the middleware and the error page."""
-    request, match = RequestFactory().generic(method, url), resolve(url)
+    request = RequestFactory().generic(method, url)
     request.user, request._dont_enforce_csrf_checks = user, True
     try:
         return match.func(request, **match.kwargs).status_code
@@ -127,10 +130,30 @@ def test_only_the_expected_routes_are_public_and_a_project_is_never_open_to_any_
             assert rules == {Audience.INSTITUTION_ADMIN}, route.template
 
 
-def test_everyone_without_the_permission_is_refused(world, people):
+@pytest.fixture
+def roles_looked_up_once(monkeypatch):
+    """For a walk that changes nothing, so that the same query is not built thousands of times."""
+    look_up = access.project_for
+
+    @cache
+    def found(*arguments, **options):
+        with suppress(Http404):
+            return look_up(*arguments, **options)
+
+    def remembered(*arguments, **options):
+        if (result := found(*arguments, **options)) is None:
+            raise Http404
+        return result
+
+    for module in (access, rest):
+        monkeypatch.setattr(module, "project_for", remembered)
+
+
+def test_everyone_without_the_permission_is_refused(world, people, roles_looked_up_once):
     wrong = []
     for route in routes():
         url = route.url(world.slug, world.institution.slug)
+        match = resolve(url)
         for method in METHODS:
             rule = route.rule(method)
             if rule in (Audience.PUBLIC, Audience.ANNOTATOR) or (
@@ -143,10 +166,8 @@ def test_everyone_without_the_permission_is_refused(world, people):
             else:
                 expected |= {role: status for role in MAY if (status := refusal(rule, role))}
             for role, status in expected.items():
-                if (got := status_from_view(url, method, people.get(role, AnonymousUser()))) not in (
-                    status,
-                    405,
-                ):
+                got = status_from_view(match, url, method, people.get(role, AnonymousUser()))
+                if got not in (status, 405):
                     wrong.append((method, url, role, got))
     assert not wrong
 

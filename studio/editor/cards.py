@@ -30,6 +30,7 @@ class Card:
     prefix: str
     state: str
     kind: str
+    kind_title: str
     main: forms.Form
     more: forms.Form
     problems: list[str]
@@ -141,6 +142,7 @@ def draw_cards(cards: list[Data], *, survey: bool) -> list[Card]:
                 prefix=prefix,
                 state=SIGNER.sign_object(card, compress=True),
                 kind=card["annotation_type"],
+                kind_title=KINDS[card["annotation_type"]].title,
                 main=form_of(main, card, prefix),
                 more=form_of(more, card, prefix),
                 problems=problems,

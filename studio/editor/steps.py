@@ -69,7 +69,7 @@ class Questions(Step):
 
     def context(self) -> dict[str, Any]:
         kinds = {key: kind.title for key, kind in KINDS.items() if kind.in_surveys or not self.survey}
-        return {"cards": draw_cards(self.cards, survey=self.survey), "kinds": kinds.items()}
+        return {"cards": draw_cards(self.cards, survey=self.survey), "kinds": kinds}
 
 
 class Guidelines(Step):

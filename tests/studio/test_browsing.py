@@ -47,6 +47,11 @@ def test_answers_are_found_by_person_item_text_and_value(make_project):
     assert not find_items(project, q="%").exists()
 
 
+def test_rare_answers_are_found_without_reading_the_others(project):
+    query = find_answers(project, state="reported").order_by("-pk")
+    assert connection.vendor != "sqlite" or "rare_answers" in query.explain()
+
+
 def test_paging_goes_forward_and_back_and_keeps_the_search(make_project, owner_client):
     base = f"/projects/{make_project(items=60).slug}/data/items/"
 

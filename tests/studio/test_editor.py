@@ -120,6 +120,18 @@ def test_the_survey_step_writes_consent_questions_and_groups_and_takes_them_back
     assert (study_of(project).phases, project.study.nutmeg.group_by) == ((), ())
 
 
+def test_the_survey_step_keeps_a_type_that_it_does_not_offer(make_project, owner_client):
+    rubric = {
+        "annotation_type": "rubric_eval",
+        "name": "skills",
+        "description": "Yours?",
+        "criteria": ["Art"],
+    }
+    project = make_project(phases=[{"name": "prestudy", "annotation_schemes": [rubric]}])
+    assert submit(owner_client, page(owner_client, project, "survey")).status_code == 302
+    assert study_of(project).survey_question("skills").annotation_type == "rubric_eval"
+
+
 def test_the_workload_reaches_the_queue(project, owner_client):
     edits = {"s-assignment.labels_per_item": "4", "s-assignment.items_per_annotator": "5"}
     shown = page(owner_client, project, "workload")
