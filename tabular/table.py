@@ -42,13 +42,18 @@ class Table(ABC):
 
     def records(self) -> Iterator[Record]:
         """Rows by column name. JSON and Parquet keep their numbers, lists, objects and exact text."""
-        named = [(name, position) for position, name in enumerate(self.columns) if name]
-        for name, count in Counter(name for name, _ in named).items():
+        named = list(filter(None, self.columns))
+        for name, count in Counter(named).items():
             if count > 1:
                 raise self.error(f"{count} columns are called {quoted(name)}. Rename or remove one.")
-        clean = self.clean
+        clean, columns, unnamed = self.clean, self.columns, len(named) < len(self.columns)
         for line, cells in self.raw_rows():
-            yield line, {name: _keep_indent(cells[at], clean(cells[at])) for name, at in named}
+            if (cleaned := list(map(clean, cells))) != cells:
+                cleaned = list(map(_keep_indent, cells, cleaned))
+            record = dict(zip(columns, cleaned, strict=True))
+            if unnamed:
+                del record[""]
+            yield line, record
 
     @property
     def progress(self) -> float:
