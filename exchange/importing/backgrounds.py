@@ -67,8 +67,9 @@ def row_cells(
 
 def _potato_responses(table: Table, who: int, survey: Schemes) -> Iterator[Trait]:
     phase, columns = table.find("phase"), [table.column(name) for name in ("schema", "label_name", "value")]
+    page = table.find("page")
     for line, cells in table:
         if phase is None or cells[phase] not in ("consent", "training"):
             schema, name, value = (cells[at] for at in columns)
-            for cell in survey_cells(survey, schema, name, value):
+            for cell in survey_cells(survey, "" if page is None else cells[page], schema, name, value):
                 yield Trait(cells[who], *cell, table.name, line, one_of_many=True, only_if_known=True)

@@ -55,8 +55,8 @@ class Potato:
         try:
             who = tidy(as_text(state["user_id"]))
             for phase, pages in (state.get("phase_to_page_to_label_to_value") or {}).items():
-                for pairs in pages.values() if phase not in ("consent", "training") else ():
-                    self._note(who, _parts(pairs), name, 0)
+                for page, pairs in pages.items() if phase not in ("consent", "training") else ():
+                    self._note(who, page, _parts(pairs), name, 0)
             answers = state["instance_id_to_label_to_value"]
             spans = state.get("instance_id_to_span_to_value") or {}
             behaviour = state.get("instance_id_to_behavioral_data") or {}
@@ -78,8 +78,8 @@ class Potato:
             raise TableError(_NOT_POTATO, name) from None
         return sorted(labels, key=lambda label: (label.timestamp, label.item))
 
-    def _note(self, who: str, parts: list[tuple[str, str, Any]], file: str, line: int) -> None:
-        cells = (cell for part in parts for cell in survey_cells(self.survey, *part))
+    def _note(self, who: str, page: str, parts: list[tuple[str, str, Any]], file: str, line: int) -> None:
+        cells = (cell for part in parts for cell in survey_cells(self.survey, page, *part))
         self.traits += [Trait(who, *cell, file, line, one_of_many=True, only_if_known=True) for cell in cells]
 
     def _records(self, table: Table, user: str) -> Iterator[Label]:
@@ -95,7 +95,7 @@ class Potato:
         given = record.get("labels") or record.get("label_annotations") or {}
         parts = [(schema, name, value) for schema, own in given.items() for name, value in own.items()]
         if is_survey_page(item):
-            self._note(who, parts, file, line)
+            self._note(who, Path(item).stem, parts, file, line)
             return
         cells = [cell for part in parts for cell in potato_cells(self.schemes, *part)]
         for schema, spans in (record.get("spans") or {}).items():

@@ -50,8 +50,10 @@ def span_cell(span: Any) -> str:
     return as_json({"start": span.get("start"), "end": span.get("end"), "label": label, "text": words})
 
 
-def survey_cells(survey: Schemes, schema: str, name: str, given: Any) -> Iterator[tuple[str, str]]:
+def survey_cells(survey: Schemes, page: str, schema: str, name: str, given: Any) -> Iterator[tuple[str, str]]:
     """If the study lacks the question, its type is unknown. A name that is its own value is a choice."""
+    if f"{page}_{schema}" in survey.by_name:  # how the study names a question that it asks a second time
+        schema = f"{page}_{schema}"
     value = tidy(as_text(given))
     if survey.find(schema) or not value:
         yield from potato_cells(survey, schema, name, given)

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tabular import TableError
-from tests.support.exchange import EVERY_TYPE, ITEMS, SURVEY, answers_in, backgrounds_in, zipped
+from tests.support.exchange import EVERY_TYPE, ITEMS, SURVEY, answers_in, backgrounds_in, question, zipped
 
 GIVEN = {
     "tone": {"kind": "kind", "free_response": "=warm"},
@@ -188,3 +188,19 @@ def test_an_export_that_r_saved_again_ticks_nothing_more(make_project, bring):
     project = make_project(items=ITEMS, annotation_schemes=EVERY_TYPE[1:2])
     bring(project, "instance_id,user_id,topics.pets,topics.food\n007,ann,NA,food\n007,bo,yes,no\n")
     assert answers_in(project) == {("007", "ann"): {"topics": ["food"]}, ("007", "bo"): {"topics": ["pets"]}}
+
+
+def test_a_question_asked_before_and_after_keeps_both_answers(make_project, bring):
+    moods = [question("radio", name, labels=["low", "high"]) for name in ("mood", "after_mood")]
+    project = make_project(
+        items=ITEMS,
+        annotation_schemes=EVERY_TYPE,
+        phases=SURVEY | {"prestudy": {"annotation_schemes": moods}},
+    )
+    pages = {
+        "prestudy": {"before": pairs({"mood": {"low": "low"}})},
+        "poststudy": {"after": pairs({"mood": {"high": "high"}})},
+    }
+    own = state(instance_id_to_label_to_value={"007": pairs(RUDE)}, phase_to_page_to_label_to_value=pages)
+    bring(project, zipped({"ann/user_state.json": json.dumps(own)}))
+    assert backgrounds_in(project) == {"ann": {"mood": "low", "after_mood": "high"}}
