@@ -63,7 +63,9 @@ def edit(request: StaffRequest, project: Project, part: str) -> HttpResponse:
     if action == "preview":
         return render(request, "studio/preview.html", context)
     if loaded and action in ("save", "next"):
-        sure = {"same_meaning": "same_meaning" in request.POST, "replace": "replace" in request.POST}
+        # Leave to replace holds only for the version that the editor was told about.
+        replace = as_id(request.POST.get("replace", "")) == project.version
+        sure = {"same_meaning": "same_meaning" in request.POST, "replace": replace}
         try:
             if save_edit(project, loaded.study, base=base, by=request.user, **sure) and action == "save":
                 messages.success(request, f"Saved as version {project.version}.")

@@ -159,7 +159,11 @@ def test_two_managers_keep_each_others_changes_or_are_told(project, owner_client
     refused = submit(owner_client, same_part, "save", {"s-assignment.labels_per_item": "2"})
     assert "Not saved" in refused.text
     assert study_of(project).assignment.labels_per_item == 7
-    submit(owner_client, refused, "save", {"replace": "on"})
+    submit(other, page(other, project, "workload"), "save", {"s-assignment.labels_per_item": "8"})
+    refused = submit(owner_client, refused, "save", {"replace": "3"})
+    assert study_of(project).assignment.labels_per_item == 8
+    assert 'name="replace" value="4">' in refused.text
+    submit(owner_client, refused, "save", {"replace": "4"})
     study = study_of(project)
     assert (study.assignment.labels_per_item, study.questions[0].description) == (2, "How does it sound?")
 
