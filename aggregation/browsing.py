@@ -36,6 +36,14 @@ def _beyond(sort: str, cursor: str, result: Result) -> Q:
     return Q(item_id__gte=item, pk__gt=pk) if of_result == result.pk else Q(item_id__gt=item)
 
 
+def _containing(text: str) -> Q:
+    """SQLite, and PostgreSQL in some locales, know the case of ASCII letters alone."""
+    if text.isascii():
+        return Q(item__text__icontains=text)
+    letters = ("|".join(map(re.escape, sorted({one, one.lower(), one.upper()}))) for one in text)
+    return Q(item__text__regex="".join(f"(?:{either})" for either in letters))
+
+
 def ordered(result: Result, status: str, sort: str) -> QuerySet[ItemResult]:
     rows = result.items.filter(status=status) if status else result.items.all()
     return rows.order_by(*{"entropy": ["rank"], "certain": ["-rank"], "order": ["item_id", "pk"]}[sort])
@@ -60,10 +68,7 @@ def find(
         if edge := rows.values_list("rank", "item_id", "pk")[WINDOW - 1 : WINDOW].first():
             up_to = {"entropy": Q(rank__lte=edge[0]), "certain": Q(rank__gte=edge[0])}
             rows = rows.filter(up_to.get(sort, Q(item_id__lte=edge[1], pk__lte=edge[2])))
-        # SQLite's LIKE knows the case of ASCII letters alone.
-        rows = rows.filter(
-            Q(item__text__icontains=text) if text.isascii() else Q(item__text__iregex=re.escape(text))
-        )
+        rows = rows.filter(_containing(text))
     page = list(rows.select_related("item").defer("item__data", "item__expected")[: PAGE + 1])
     if len(page) > PAGE:
         last = page[PAGE - 1]
