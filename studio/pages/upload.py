@@ -79,9 +79,8 @@ def columns(request: StaffRequest, project: Project, id: int) -> HttpResponse:
     if not (file.columns or file.error):  # Too large to look into within a request.
         return redirect(record)
     shown = {"shown_as": next((field.type for field in study.instance_display.fields), "text")}
-    form = MappingForm(
-        request.POST or guess(study, file) | shown, study, may_change_display=not project.items.exists()
-    )
+    matched = request.POST if "id" in request.POST else guess(study, file) | shown | reading
+    form = MappingForm(matched, study, may_change_display=not project.items.exists())
     form.offer(file.columns, file.format)
     context = {"record": record, "form": form, "file": file} | first_item(record, form)
     if action == "start" and "problem" not in context:

@@ -230,3 +230,10 @@ def test_a_file_that_cannot_be_read_offers_no_columns_to_match(institution, owne
     _, page = start(owner_client, institution, "categories", "%PDF-1.4")
     assert "is a PDF" in page.text
     assert "Add the items" not in page.text
+
+
+def test_columns_are_guessed_once_a_file_can_be_read(institution, owner_client):
+    _, mapping = start(owner_client, institution, "categories", "post_id,body\n1,Soup\n")
+    unread = submit(owner_client, mapping, "look", {"encoding": "no-such"})
+    again = submit(owner_client, unread, "look", {"encoding": "utf-8"})
+    assert Fields(again.text, "editor").values["id"] == ["post_id"]
