@@ -1,5 +1,6 @@
 """The `aril` command. Commands import their heavy dependencies when they run, so that it starts at once."""
 
+import gc
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -20,4 +21,6 @@ for module in iter_modules(commands.__path__):
 
 
 def main() -> None:
+    # Commands make many objects and little cyclic garbage, so frequent collections only cost time.
+    gc.set_threshold(100_000, 20, 100)
     app(prog_name="aril")

@@ -67,18 +67,19 @@ def refuse_other_key() -> None:
 
 
 def migrate(*, new_key: bool = False) -> None:
-    with _taking_turns():
-        refuse_newer_database()
-        if needs_migrating():
-            if connection.vendor == "sqlite" and (applied := applied_migrations()):
-                copy_database(f"before-migration-{len(applied) + 1}")
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-        if new_key or shared.get(_KEY_MARK) is None:
-            shared.set(_KEY_MARK, _key_mark(), timeout=None)
+    refuse_newer_database()
+    if needs_migrating():
+        with migration_lock():
+            if needs_migrating():
+                if connection.vendor == "sqlite" and (applied := applied_migrations()):
+                    copy_database(f"after-{len(applied)}-migrations")
+                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    if new_key or shared.get(_KEY_MARK) is None:
+        shared.set(_KEY_MARK, _key_mark(), timeout=None)
 
 
 @contextmanager
-def _taking_turns() -> Iterator[None]:
+def migration_lock() -> Iterator[None]:
     """Several commands, or machines, may start together."""
     if connection.vendor == "sqlite":
         with (settings.ARIL_HOME / "migrate.lock").open("w") as lock:

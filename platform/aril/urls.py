@@ -1,11 +1,11 @@
 from django.conf import settings
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from django.views.i18n import set_language
 
 from accounts.rules import Audience, declare
 from aril import error_pages
 
-urlpatterns = [
+urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("assignment.urls")),  # first, because annotators make nearly all requests
     path("language/", declare(Audience.PUBLIC)(set_language), name="set_language"),
     path("", include("accounts.urls")),

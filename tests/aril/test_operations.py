@@ -112,7 +112,7 @@ def test_a_failure_is_answered_and_logged_without_its_words_or_address(db, caplo
     assert ("Retry-After" in page.headers) == (status == 503)
     assert api.json()["error"]["message"]
     lines = [Discreet(as_json).format(record) for record in caplog.records]
-    assert "/join/<str:token>/" in lines[0]
+    assert "/join/<slug:token>/" in lines[0]
     assert "assignment.pages.join:" in lines[0]
     assert not any(secret in "".join(lines) for secret in ("Hindu", "t0ken", "p3rson"))
 

@@ -127,7 +127,7 @@ def bucket():
         assert creation.getresponse().status == 200
         creation.close()
         yield {
-            "ARIL_S3_BUCKET": "media/site",
+            "ARIL_S3_BUCKET": f"media/{secrets.token_hex(4)}",
             "ARIL_S3_ENDPOINT": endpoint,
             "ARIL_S3_REGION": "us-east-1",
             "ARIL_S3_ACCESS_KEY": "test",

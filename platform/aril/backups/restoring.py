@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BufferedReader
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -96,7 +95,7 @@ def _replace_database(package: ZipFile, manifest: Manifest) -> None:
                 for table in tables:
                     name, entry = table.name, manifest.tables[table.name]
                     with package.open(member_of(name)) as member:
-                        table.fill(entry.columns, map(from_json, BufferedReader(member)))
+                        table.fill(entry.columns, map(from_json, member))
                     if table.count() != entry.rows:
                         raise BadZipFile(name)
                     table.continue_after(entry.last_id)

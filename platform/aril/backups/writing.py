@@ -14,7 +14,7 @@ from pydantic_core import to_json
 from aril.backups.files import stored_files
 from aril.backups.manifest import MANIFEST, MEDIA, SECRET_KEY, BackupError, Manifest, TableEntry, member_of
 from aril.backups.tables import Table, snapshot, tables_after
-from aril.database import applied_migrations, refuse_newer_database, refuse_other_key
+from aril.database import applied_migrations, migration_lock, refuse_newer_database, refuse_other_key
 
 
 def write_backup(path: Path, *, replace: bool = False) -> Manifest:
@@ -38,7 +38,8 @@ def write_backup(path: Path, *, replace: bool = False) -> Manifest:
 
 
 def _write(package: ZipFile) -> Manifest:
-    with snapshot():
+    # To a snapshot, a table that a migration has since rewritten would look empty.
+    with migration_lock(), snapshot():
         made_at, migrations = timezone.now(), sorted(applied_migrations())
         if not migrations:
             raise BackupError("There is no site here to back up. Check ARIL_HOME and DATABASE_URL.")

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def observing(respond: Respond) -> Respond:
-    if settings.DATABASES[DEFAULT_DB_ALIAS]["ENGINE"].endswith("postgresql"):
+    if connections[DEFAULT_DB_ALIAS].vendor == "postgresql":
         respond = _reconnecting(respond)
     if settings.METRICS_TOKEN or log.isEnabledFor(logging.INFO):
         respond = _timed(respond)
