@@ -12,8 +12,8 @@ from django.utils.crypto import salted_hmac
 
 from assignment.adaptive import awaiting_verdict
 from assignment.identity import Annotator, Visitor
-from assignment.leases import holders, open_items
-from assignment.models import Enrolment, JoinLink
+from assignment.leases import holders
+from assignment.models import Demand, Enrolment, JoinLink
 from projects.models import Project
 from surveys.models import Respondent
 
@@ -55,7 +55,7 @@ def require_room(project: Project, visitor: Visitor) -> None:
         raise Refused(Refusal.CLOSED)
     if visitor.link_id and not JoinLink.objects.filter(pk=visitor.link_id, revoked_at=None).exists():
         raise Refused(Refusal.LINK_REVOKED)
-    if open_items(project).first() is None:
+    if Demand.objects.open_in(project.pk).first() is None:
         may_reopen = holders(project).exists() or awaiting_verdict(project).exists()
         raise Refused(Refusal.RESERVED if may_reopen else Refusal.FULL)
 

@@ -80,10 +80,6 @@ def expire_leases() -> None:
                 release(enrolment)
 
 
-def open_items(project: Project) -> QuerySet[Demand]:
-    return Demand.objects.filter(project=project, taken__lt=F("wanted")).order_by("rank")
-
-
 # Newcomers from one address may always hold this many leases between them.
 ALWAYS_ALLOWED = 5
 
@@ -98,5 +94,5 @@ def crowded_address(enrolment: Enrolment) -> bool:
     idle = holders(enrolment.project).filter(address=enrolment.address, answered=0).count()
     if idle < ALWAYS_ALLOWED:
         return False
-    room = open_items(enrolment.project).values_list(F("wanted") - F("taken"), flat=True)
+    room = Demand.objects.open_in(enrolment.project_id).values_list(F("wanted") - F("taken"), flat=True)
     return 0 < sum(room[: idle + 1]) <= idle

@@ -8,7 +8,7 @@ on from `next_rank`, so its cost does not grow with the study or with what the p
 from hashlib import blake2b
 from typing import Any
 
-from assignment import balance, sql
+from assignment import balance, endgame, sql
 from assignment.models import Enrolment
 from assignment.models.queue import LAP
 
@@ -40,7 +40,9 @@ def preferences(enrolment: Enrolment) -> tuple[list[str], dict[str, Any]]:
     rules = enrolment.project.study.assignment
     sweeps, params = balance.preferences(enrolment)
     sweeps = [*sweeps, "TRUE"]
-    if rules.mixes:
+    if neediest := endgame.preferences(enrolment):
+        sweeps = [*(f"{need} AND {sweeps[0]}" for need in neediest), *sweeps]
+    elif rules.mixes:
         salt = blake2b(f"{rules.seed}:{enrolment.external_id}".encode(), digest_size=4).digest()
         params = params | {"stride": int.from_bytes(salt[:2]), "offset": int.from_bytes(salt[2:])}
         sweeps.insert(0, f"{MIXED} AND {sweeps[0]}")

@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.db import models
 from django.db.models import F, Q
 
@@ -6,6 +8,12 @@ from projects.models import Item, Project
 UNLIMITED = 2**31 - 1
 # Where the least annotated item goes first, each label moves an item this far back in the queue.
 LAP = 2**32
+
+
+class DemandQuerySet(models.QuerySet["Demand"]):
+    def open_in(self, project_id: int) -> Self:
+        """The items that have a free place, front first."""
+        return self.filter(project_id=project_id, taken__lt=F("wanted")).order_by("rank")
 
 
 class Demand(models.Model):
@@ -22,6 +30,8 @@ class Demand(models.Model):
     # Drawn once, from the seed: its place in the shuffled order, and a number from 0 to 1 for sampling.
     place = models.IntegerField()
     draw = models.FloatField()
+
+    objects = DemandQuerySet.as_manager()
 
     class Meta:
         indexes = [

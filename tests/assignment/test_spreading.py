@@ -52,6 +52,12 @@ def test_by_default_items_fill_steadily_and_everyone_is_linked_by_shared_items(m
     assert progress_of(project).complete_items >= 70  # of the 100 that 300 labels could fill
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_just_enough_people_fill_the_study(make_project, seed):
+    project = make_project(40, assignment={"labels_per_item": 3, "items_per_annotator": 12, "seed": seed})
+    assert [len(label(enrol(project, f"p{n}"))) for n in range(10)] == [12] * 10
+
+
 @pytest.mark.parametrize("arrival", ["mixed", "minority last", "minority first"])
 def test_balance_brings_a_minority_label_to_nearly_every_item(make_project, arrival):
     sides = ["many"] * 32 + ["few"] * 8
