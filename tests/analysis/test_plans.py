@@ -82,8 +82,7 @@ def test_one_click_records_the_plan_and_assignment_follows_it(owner_client, make
     assert [len(studies.label(studies.enrol(project))) for _ in range(3)] == [3, 3, 3]
     dashboard = Template("{% load analysis %}{% plan_progress project %}")
     assert "9 of 12 labels" in dashboard.render(Context({"project": project}))
-    for _ in range(2):  # in a random order, the last two places may be on one item
-        studies.label(studies.enrol(project))
+    studies.label(studies.enrol(project))
     assert "Reached" in dashboard.render(Context({"project": project}))
     assert sorted(Counter(project.answers.values_list("item", flat=True)).values()) == [2] * 6
 
