@@ -58,3 +58,5 @@ def test_the_demo_runs_from_a_wheel_and_makes_its_point(installed, new_page, tmp
     people = read_csv(tmp_path / "out/annotators.csv")
     flagged = [person for person in people if person["flagged"] == "true"]
     assert [person["home"] for person in flagged] == ["The mainland"] * 4
+    minority = [person["verdict"] for person in people if person["home"] == "The islands"]
+    assert set(minority) <= {"dissenting", "sound"}

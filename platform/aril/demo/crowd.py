@@ -20,7 +20,7 @@ from surveys.backgrounds import store_backgrounds
 MAINLAND, ISLANDS = "The mainland", "The islands"
 # On the islands teasing is how friends talk, and cold formality is the insult. The mainland sees it reversed.
 FINDS_RUDE = {MAINLAND: ("hostile", "teasing"), ISLANDS: ("hostile", "formal")}
-SEED = 1
+SEED = 4
 STUDY_LASTED = timedelta(days=6)
 
 
