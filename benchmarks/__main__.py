@@ -22,6 +22,7 @@ ON_BOTH_DATABASES = {
 OTHERS = {
     "analysis_speed": ["--answers", "3000", "1000000"],
     "survey_pages": [],
+    "backups": [],
     "questions": [],
     "bootstrap_speed": [],
 }

@@ -22,12 +22,13 @@ _database: dict[str, Any] = (
 if _database["ENGINE"].endswith("sqlite3"):
     if not _url and not Path(_database["NAME"]).exists():
         Path(_database["NAME"]).touch(mode=0o600)  # SQLite would let every user of the machine read it.
+    _database["ENGINE"] = "aril.sqlite3"
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
         # `secure_delete` overwrites erased survey answers, which would otherwise stay in the file.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
-        " PRAGMA cache_size=-32000; PRAGMA journal_size_limit=67108864",
+        " PRAGMA cache_size=-32000",
     }
 else:
     # Without the timeouts, a server that vanishes holds every thread for a quarter of an hour.

@@ -1,0 +1,1 @@
+"""Django's SQLite backend, with checkpoints that are safe beside other writers."""
