@@ -5,10 +5,12 @@ the end, the items that lack the most labels go first, and a study that recruits
 """
 
 from functools import lru_cache
+from math import ceil
 
-from django.db.models import F, Max, Sum
+from django.db.models import F, Sum
 
 from assignment.models import Demand, Enrolment
+from projects.models import Item
 
 # Each level is one more sweep of the open items, so very high overlaps share the top one.
 MOST_LEVELS = 10
@@ -18,9 +20,10 @@ MOST_LEVELS = 10
 def _near_the_end(project_id: int, overlap: int, quota: int, _stamp: object) -> bool:
     places = (overlap + 1) * quota
     front = Demand.objects.open_in(project_id).annotate(room=F("wanted") - F("taken"))[:places]
-    found = front.aggregate(left=Sum("room", default=0), last=Max("rank", default=0))
+    left = front.aggregate(left=Sum("room", default=0))["left"]
     # Even under a very large quota, the first half of a study completes items, so that fits can start.
-    return bool(found["left"] < min(places, overlap * found["last"] / 2))
+    items = Item.objects.filter(project_id=project_id, kind=Item.Kind.DATA)
+    return bool(0 < left < places and items[ceil(2 * left / overlap) - 1 :].exists())
 
 
 def preferences(enrolment: Enrolment) -> list[str]:

@@ -55,7 +55,7 @@ def test_the_demo_runs_from_a_wheel_and_makes_its_point(installed, new_page, tmp
         page.get_by_text("How does it come across?").wait_for()
 
     installed.run("export", "demo", "--out", tmp_path / "out", "--survey-answers")
-    people = read_csv(tmp_path / "out/annotators.csv")
+    people = [row for row in read_csv(tmp_path / "out/annotators.csv") if row["annotator"].startswith("sim-")]
     flagged = [person for person in people if person["flagged"] == "true"]
     assert [person["home"] for person in flagged] == ["The mainland"] * 4
     minority = [person["verdict"] for person in people if person["home"] == "The islands"]

@@ -52,10 +52,12 @@ def test_by_default_items_fill_steadily_and_everyone_is_linked_by_shared_items(m
     assert progress_of(project).complete_items >= 70  # of the 100 that 300 labels could fill
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_just_enough_people_fill_the_study(make_project, seed):
-    project = make_project(40, assignment={"labels_per_item": 3, "items_per_annotator": 12, "seed": seed})
-    assert [len(label(enrol(project, f"p{n}"))) for n in range(10)] == [12] * 10
+@pytest.mark.parametrize(("items", "overlap", "quota"), [(40, 3, 12), (6, 2, 3)])
+def test_just_enough_people_fill_the_study(make_project, items, overlap, quota):
+    for seed in range(120 // items):
+        rules = {"labels_per_item": overlap, "items_per_annotator": quota, "seed": seed}
+        project, people = make_project(items, assignment=rules), items * overlap // quota
+        assert [len(label(enrol(project, f"p{n}"))) for n in range(people)] == [quota] * people
 
 
 @pytest.mark.parametrize("arrival", ["mixed", "minority last", "minority first"])

@@ -14,13 +14,15 @@ from assignment.identity import Visitor
 from assignment.leases import NoItem, next_item
 from assignment.locking import locked
 from assignment.models import Enrolment
+from projects.definition.assignment import OverlapSample
 from projects.models import Item, Project
+from projects.versions import update_definition
 from surveys.backgrounds import store_backgrounds
 
 MAINLAND, ISLANDS = "The mainland", "The islands"
 # On the islands teasing is how friends talk, and cold formality is the insult. The mainland sees it reversed.
 FINDS_RUDE = {MAINLAND: ("hostile", "teasing"), ISLANDS: ("hostile", "formal")}
-SEED = 4
+SEED = 1
 STUDY_LASTED = timedelta(days=6)
 
 
@@ -43,7 +45,7 @@ class Person:
 
 
 CROWD = [
-    *[Person(MAINLAND)] * 37,
+    *[Person(MAINLAND)] * 36,
     *[Person(ISLANDS)] * 11,
     *[Person(MAINLAND, "random")] * 3,
     Person(MAINLAND, "constant"),
@@ -66,6 +68,15 @@ def take_part(project: Project, name: str, person: Person, at: datetime, random:
         enrolment.last_seen_at = enrolment.finished_at = at
 
 
+def make_room_for_visitors(project: Project) -> None:
+    """The crowd fills the study, so ask for more labels on a fifth of the items."""
+    rules = project.study.assignment.model_copy(
+        update={"overlap_sample": OverlapSample(share=0.2, labels=35)}
+    )
+    study = project.study.model_copy(update={"assignment": rules})
+    update_definition(project, study, by=None, expected_version=project.version)
+
+
 @transaction.atomic
 def simulate(project: Project, seed: int = SEED) -> dict[str, Person]:
     random = Random(seed)
@@ -73,4 +84,5 @@ def simulate(project: Project, seed: int = SEED) -> dict[str, Person]:
     ages = sorted((random.uniform(0.01, 1) for _ in people), reverse=True)
     for (name, person), age in zip(people.items(), ages, strict=True):
         take_part(project, name, person, timezone.now() - age * STUDY_LASTED, random)
+    make_room_for_visitors(project)
     return people
