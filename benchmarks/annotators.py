@@ -42,14 +42,14 @@ class Case:
 
 CASES = {
     "base": Case(),
-    "no-refits": Case(refits=False),
+    "long": Case(items=10_000, answers_each=1500),
+    "long-no-refits": Case(items=10_000, answers_each=1500, refits=False),
     "groups": Case(groups=True),
     "100k": Case(items=100_000),
     "1m": Case(items=1_000_000),
     "veterans": Case(items=100_000, labelled_before=10_000),
     "nearly-done": Case(items=150_000, complete_before=0.99),
-    "alone": Case(people=1),
-    "alone-slow": Case(people=1, answers_each=8, pause=5),
+    "alone": Case(people=1, answers_each=8, pause=5),
     "crowd": Case(items=100_000, people=500, answers_each=8, pause=5),
 }
 
@@ -178,10 +178,10 @@ def load(site, link, case, seconds=60):
 COUNT = """
 from django.db.models import Count
 from assignment.models import Answer
-from jobs.models import Job
+from aggregation.models import Fit
 per_item = Answer.objects.values("item").annotate(n=Count("*")).order_by("-n")
 saved = Answer.objects.exclude(seconds=None).count()
-print(saved, per_item[0]["n"], Job.objects.filter(status="done").count())
+print(saved, per_item[0]["n"], Fit.objects.count())
 """
 
 
@@ -194,8 +194,8 @@ def measure(case, postgres):
         with site.serving():
             time.sleep(6)  # until the worker and every web process have started
             figures = load(site, link, case)
-        stored, most, jobs = map(int, site.python(COUNT).split())
-        return figures | {"lost": figures["answers"] - stored, "most_an_item": most, "jobs": jobs}
+        stored, most, fits = map(int, site.python(COUNT).split())
+        return figures | {"lost": figures["answers"] - stored, "most_an_item": most, "fits": fits}
 
 
 if __name__ == "__main__":
